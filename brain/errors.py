@@ -1,0 +1,24 @@
+"""The errors that a user can act on."""
+
+
+class BrainError(Exception):
+    """A refusal. Its message is one line with the cause and the next step."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(code, message)
+        self.code = code
+        self.message = message
+
+    def __str__(self) -> str:
+        return self.message
+
+
+class UsageError(BrainError):
+    """The call itself is wrong, whatever the project holds."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__("usage", message)
+
+
+class SkipFile(Exception):
+    """One file cannot be indexed. The message is the reason that `brain status` lists."""

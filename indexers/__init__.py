@@ -1,0 +1,1 @@
+"""Sources in, records out: files, code, notes and decisions become `brain.records.Document`s."""

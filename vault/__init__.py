@@ -1,0 +1,1 @@
+"""Obsidian Markdown, and the decision records written in it."""
