@@ -1,0 +1,1 @@
+"""Benchmarks. Each module reproduces figures of docs/benchmarks.md with one command."""
