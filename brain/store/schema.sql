@@ -16,8 +16,12 @@ CREATE TABLE source (
     title TEXT,
     lines INTEGER,
     chunks INTEGER,
-    warnings TEXT
+    tier INTEGER, -- its turn for vectors; null where it gets none
+    embedded INTEGER NOT NULL DEFAULT 0,
+    warnings TEXT,
+    labels TEXT -- a note's title, aliases and tags, as they were given to the text index
 );
+CREATE INDEX source_to_embed ON source (tier) WHERE tier IS NOT NULL AND NOT embedded;
 
 -- The redacted text, compressed. Passages are cut from it, so they always match their digest.
 CREATE TABLE content (source INTEGER PRIMARY KEY, text BLOB NOT NULL);
@@ -42,3 +46,38 @@ CREATE TABLE chunk (
     title TEXT NOT NULL,
     symbol INTEGER
 );
+
+-- Both hold terms made by `brain.terms`. They keep no copy, so a delete must repeat what was inserted.
+-- That keeps BM25's totals exact, which `contentless_delete` does not.
+CREATE VIRTUAL TABLE chunk_text USING fts5(name, path, body, content='', tokenize=ascii);
+CREATE VIRTUAL TABLE source_text USING fts5(name, path, body, content='', tokenize=ascii);
+INSERT INTO chunk_text (chunk_text, rank) VALUES ('hashsize', 16000000);
+INSERT INTO source_text (source_text, rank) VALUES ('hashsize', 16000000);
+
+-- The case-folded names that find a note: its file name, title, aliases and ids, and its tags with a `#`.
+CREATE TABLE label (source INTEGER NOT NULL, name TEXT NOT NULL, PRIMARY KEY (source, name)) WITHOUT ROWID;
+CREATE INDEX label_by_name ON label (name);
+
+CREATE TABLE link (
+    id INTEGER PRIMARY KEY,
+    line INTEGER NOT NULL,
+    target TEXT NOT NULL,
+    anchor TEXT NOT NULL,
+    embed INTEGER NOT NULL,
+    key TEXT NOT NULL
+);
+CREATE INDEX link_by_key ON link (key);
+
+CREATE TABLE decision (source INTEGER PRIMARY KEY, record TEXT NOT NULL);
+
+-- An int8 vector, keyed by the text that it was made from, so that no text is embedded twice.
+CREATE TABLE embedding (id INTEGER PRIMARY KEY, key INTEGER NOT NULL UNIQUE, vector BLOB NOT NULL);
+
+-- One bit a dimension, for the scan. A plain table, because filters on `vec0` can silently lose rows.
+CREATE TABLE sketch (
+    tier INTEGER NOT NULL,
+    chunk INTEGER NOT NULL,
+    embedding INTEGER NOT NULL,
+    bits BLOB NOT NULL,
+    PRIMARY KEY (tier, chunk)
+) WITHOUT ROWID;

@@ -1,0 +1,43 @@
+"""What a file is for, judged by its path. Ranking, embedding order and the code graph all ask."""
+
+import re
+from typing import Literal
+
+Role = Literal["source", "test", "example", "vendor", "doc", "config", "data"]
+
+_DOC_SUFFIXES = frozenset(["md", "markdown", "mdx", "rst", "txt", "adoc", "asciidoc", "org", "tex", "rdoc"])
+_CONFIG_SUFFIXES = frozenset(["toml", "yaml", "yml", "json", "jsonc", "ini", "cfg", "conf", "properties", "xml"])
+_DATA_SUFFIXES = frozenset(
+    ["po", "pot", "xlf", "csv", "tsv", "jsonl", "ndjson", "geojson", "svg", "lock", "snap", "log", "dat", "ipynb"]
+)
+_TEST_FOLDER = re.compile(r"(?:^|/)(?:tests|__tests__|testdata|e2e|[\w.]+\.(?:Unit|Integration)?Tests?)/", re.I)
+# `django/test/` and `numpy/testing/` are libraries, so these count only where a project starts.
+_TOP_TEST_FOLDER = re.compile(r"(?:^|(?:^|/)(?:src|(?:packages|crates|apps)/[^/]+)/)(?:test|testing|spec)/", re.I)
+_TEST_NAME = re.compile(
+    r"^(?:test_.*|tests|conftest|.*[_.-](?:test|spec|unittest)s?|.*[a-z0-9](?:Tests?|Spec))\.\w+$"
+)
+_EXAMPLE_FOLDER = re.compile(r"(?:^|/)_?(?:examples?|samples?|demos?|bench(?:es|marks?)?)/", re.I)
+_JVM_PACKAGE = re.compile(r"(?:^|/)(?:java|kotlin|scala)/.*")  # `com/example/` is a package, not an example
+_VENDOR_FOLDER = re.compile(r"(?:^|/)_?(?:vendor(?:ed)?|third[_-]?party|node_modules|extern)/", re.I)
+_DOC_FOLDER = re.compile(r"^(?:docs?|documentation)/", re.I)
+_DOC_NAME = re.compile(r"README|LICEN[CS]E|COPYING|CHANGE(?:S|LOG)|HISTORY|NEWS|AUTHORS|NOTICE")
+
+
+def role_of(path: str) -> Role:
+    name = path.rpartition("/")[2]
+    suffix = name.rpartition(".")[2].lower()
+    if suffix in _DATA_SUFFIXES:
+        return "data"
+    if _VENDOR_FOLDER.search(path):
+        return "vendor"
+    if name == "CMakeLists.txt" or (name.startswith("requirements") and suffix == "txt"):
+        return "config"
+    if suffix in _DOC_SUFFIXES or _DOC_NAME.fullmatch(name):
+        return "test" if _TEST_FOLDER.search(path) else "doc"
+    if _TEST_FOLDER.search(path) or _TOP_TEST_FOLDER.search(path) or _TEST_NAME.match(name):
+        return "test"
+    if suffix in _CONFIG_SUFFIXES or name.startswith("."):
+        return "config"
+    if _EXAMPLE_FOLDER.search(_JVM_PACKAGE.sub("/", path)) or _DOC_FOLDER.match(path):
+        return "example"
+    return "source"

@@ -1,0 +1,8 @@
+"""The index: one SQLite file. All SQL lives here.
+
+`repository` writes, `query` and `candidates` read, `vectors` is the vector index and `graph` holds the code graph.
+"""
+
+from brain.store.connection import Store
+
+__all__ = ["Store"]
