@@ -1,0 +1,45 @@
+'''Reads source code: one parse and one query pass give a file's symbols, chunks and graph facts.
+
+    class Cart:                 chunk 1-3 holds `Cart`: what its methods leave
+        """A basket."""
+        limit = 9
+
+        @cached                 chunk 5-7 holds `Cart.total`, a method because a class holds it
+        def total(self):
+            return 0
+
+`syntax` parses the text and groups the query's matches by role. `definitions` nests the definitions by their
+byte ranges, qualifies their names and finds signatures and docs. `chunks` gives each line to the innermost
+definition that deserves a chunk.
+
+To add a language, write `languages/NAME.scm`, write `languages/NAME.py` with `LANGUAGE = Language(...)`, and
+add a line to `registry.py`. The first of these captures in a pattern is its role:
+
+    @definition.KIND   a definition: function, class, interface, struct, enum, trait, type, module, constant,
+                       variable, field, macro... A function in a type becomes a method, a variable in a type
+                       a field, one in capitals a constant, and one in a function is dropped. Where two
+                       patterns capture the same name, the earlier pattern wins.
+        @name          its name. `A::b` and `A.b` are read as `b` with the owner `A`
+        @owner         the type that it belongs to, when it is declared apart (a Go receiver)
+        @body          where its signature ends; by default its `body` field, else its first line
+        @doc           a doc string inside it; by default the comments right above it
+    @container         with @name: qualifies what it holds but defines nothing (a Rust `impl`)
+    @wrapper           a node that extends the definition ending with it (`export`, `template<...>`)
+    @leading           a decorator or attribute, which belongs to the definition below it
+    @comment           a comment
+
+Patterns cost little when they start at a named node and have no wildcard root and no predicate.
+'''
+
+from brain.records import Document
+from indexers.code.registry import language_of
+
+
+def read_code(path: str, text: str) -> Document | None:
+    """Index a file of a known language. Raises `SkipFile` for one past the limits in `syntax`."""
+    language = language_of(path, text)
+    if language is None:
+        return None
+    from indexers.code.document import build_document  # the parser is loaded only when there is code
+
+    return build_document(language, text)

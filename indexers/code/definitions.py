@@ -1,0 +1,151 @@
+"""Turns captured definitions into symbols with qualified names, kinds, signatures and docs."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from brain.errors import SkipFile
+from brain.records import Symbol
+from indexers.code.language import Language
+from indexers.code.prose import first_paragraph, one_line
+from indexers.code.syntax import Match, Syntax
+
+MAX_SYMBOLS = 65_000  # a symbol's id has 16 bits for its position
+FUNCTION_KINDS = frozenset({"function", "method", "constructor"})
+TYPE_KINDS = frozenset({"class", "interface", "struct", "enum", "trait", "object", "union", "container"})
+DATA_KINDS = frozenset({"variable", "constant", "field"})
+_QUALIFIER = re.compile(r"::|[:\\]")
+_TYPE_ARGUMENTS = re.compile(r"<[^<>]*>(?=::|$)")
+
+
+class Definition(NamedTuple):
+    """A symbol, or a container, with its place in the syntax tree."""
+
+    start: int
+    end: int
+    name: str  # qualified
+    kind: str
+    position: int | None  # among the symbols; a container has none
+    parent: "Definition | None"
+    match: Match
+
+
+def find_definitions(language: Language, syntax: Syntax) -> tuple[list[Symbol], list[Definition]]:
+    """Both lists are in the file's order, with a parent before its children."""
+    symbols: list[Symbol] = []
+    definitions: list[Definition] = []
+    margins = _Margins(syntax)
+    parent: Definition | None = None
+    for start, end, kind, node, match in _captured(syntax):
+        while parent and (parent.end < end or (parent.start, parent.end) == (start, end)):
+            parent = parent.parent
+        if kind in DATA_KINDS and parent and parent.kind in FUNCTION_KINDS:
+            continue
+        name = _own_name(syntax, match)
+        kind = _kind_in_place(kind, name, parent)
+        name = f"{parent.name}.{name}" if parent else name
+        position = None if kind == "container" else len(symbols)
+        parent = Definition(start, end, name, kind, position, parent, match)
+        definitions.append(parent)
+        if position is None:
+            continue
+        body = match["body"][0] if "body" in match else node.child_by_field_name("body")
+        head = margins.skip_leading(start, match["name"][0].start_byte)
+        first_line, comment = margins.above(start, end)
+        doc = match["doc"][0] if "doc" in match else body and language.doc_string(body)
+        signature = _signature(syntax, head, body.start_byte if body else None, end)
+        summary = first_paragraph(syntax.text(doc) if doc else comment)
+        symbols.append(
+            Symbol(name, kind, first_line, syntax.line(end - 1), syntax.line(head), signature, summary)
+        )
+    if len(symbols) > MAX_SYMBOLS:
+        raise SkipFile(f"more than {MAX_SYMBOLS:,} definitions")
+    return symbols, definitions
+
+
+def _captured(syntax: Syntax) -> list[tuple[int, int, str, Node, Match]]:
+    by_name: dict[int, tuple[int, int, str, Node, Match]] = {}
+    for role, matches in syntax.patterns:
+        if role == "container" or role.startswith("definition."):
+            kind = role.rpartition(".")[2]
+            for match in matches:
+                node, name = match[role][0], match["name"][0]
+                if not name.is_missing:
+                    by_name.setdefault(name.start_byte, (node.start_byte, node.end_byte, kind, node, match))
+    return sorted(by_name.values(), key=lambda found: (found[0], -found[1]))
+
+
+def _own_name(syntax: Syntax, match: Match) -> str:
+    name = syntax.text(match["name"][0])
+    if "owner" in match:
+        name = f"{syntax.text(match['owner'][0])}.{name}"
+    if name.isidentifier():
+        return name
+    return _QUALIFIER.sub(".", _TYPE_ARGUMENTS.sub("", one_line(name))).strip(".") or name
+
+
+def _kind_in_place(kind: str, name: str, parent: Definition | None) -> str:
+    in_type = parent is not None and parent.kind in TYPE_KINDS
+    if kind == "function" and (in_type or "." in name):
+        return "method"
+    if kind == "variable" and name.isupper():
+        return "constant"
+    return "field" if kind == "variable" and in_type else kind
+
+
+def _signature(syntax: Syntax, start: int, body: int | None, end: int) -> str:
+    if body is None or body <= start:
+        body = min(end, syntax.line_starts[syntax.line(start)])
+    head = syntax.source[start : min(body, start + 2000)].decode(errors="replace")
+    if "\n" in head:
+        head = "\n".join(_without_comments(syntax, start, head))
+    return one_line(head).rstrip(" :;{=")
+
+
+def _without_comments(syntax: Syntax, start: int, head: str) -> Iterator[str]:
+    for number, line in enumerate(head.split("\n"), syntax.line(start)):
+        comment = syntax.comments.get(number)
+        yield line.replace(syntax.text(comment).rstrip(), "") if comment else line
+
+
+class _Margins:
+    """What stands above a definition and belongs to it: wrappers, decorators and comments."""
+
+    def __init__(self, syntax: Syntax) -> None:
+        self._syntax = syntax
+        leading = syntax.nodes("leading")
+        self._leading_ends = {node.start_byte: node.end_byte for node in leading}
+        self._leading_by_line = {syntax.line(node.end_byte - 1): node for node in reversed(leading)}
+        wrappers = sorted(syntax.nodes("wrapper"), key=lambda node: -node.start_byte)
+        self._wrapper_starts = {node.end_byte: node.start_byte for node in wrappers}
+
+    def skip_leading(self, start: int, name: int) -> int:
+        """Where the signature starts, in a grammar that puts decorators inside the definition."""
+        while self._leading_ends.get(start, name) < name:
+            gap = self._syntax.source[self._leading_ends[start] : name]
+            start = name - len(gap.lstrip())
+        return start
+
+    def above(self, start: int, end: int) -> tuple[int, str]:
+        """The definition's first line, and the comments between that line and its signature."""
+        syntax = self._syntax
+        line = syntax.line(min(start, self._wrapper_starts.get(end, start)))
+        comments: list[str] = []
+        while node := self._leading_by_line.get(line - 1) or syntax.comments.get(line - 1):
+            first = syntax.line(node.start_byte)
+            before = syntax.source[syntax.line_starts[first - 1] : node.start_byte]
+            if line - 1 in self._leading_by_line:
+                if (
+                    syntax.source[node.end_byte : syntax.line_starts[line - 1]]
+                    .rstrip()
+                    .endswith((b";", b"}"))
+                ):
+                    break  # it decorates something on its own line
+            elif before.strip() or syntax.source.startswith(b"#!", node.start_byte):
+                break
+            else:
+                comments.append(syntax.text(node).rstrip())
+            line = first
+        return line, "\n".join(reversed(comments))

@@ -1,0 +1,26 @@
+"""Which language a file is written in. A language's module is imported when its first file is read."""
+
+import re
+from importlib import import_module
+
+from indexers.code.language import Language
+
+# A module in `languages/`: its file endings, whole file names, and interpreters after `#!`.
+LANGUAGES = {
+    "python": ".py .pyi .pyw #!python #!pypy",
+}
+
+_MODULE_BY_MARK = {mark: module for module, marks in LANGUAGES.items() for mark in marks.split()}
+_SHEBANG = re.compile(r"#! *(?:\S*/)?(?:env +(?:-\S+ +)*)?([a-z]+)")
+
+
+def language_of(path: str, text: str) -> Language | None:
+    name = path.rpartition("/")[2]
+    _, dot, ending = name.rpartition(".")
+    module = _MODULE_BY_MARK.get(name) or _MODULE_BY_MARK.get(dot + ending)
+    if module is None and (shebang := _SHEBANG.match(text[:200])):
+        module = _MODULE_BY_MARK.get(f"#!{shebang[1]}")
+    if module is None:
+        return None
+    language: Language = import_module(f"indexers.code.languages.{module}").LANGUAGE
+    return language

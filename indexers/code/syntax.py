@@ -1,0 +1,110 @@
+"""Parses a file within limits and runs its language's query, once."""
+
+import re
+import time
+from bisect import bisect_right
+from collections import defaultdict
+from functools import cache
+from importlib import import_module, resources
+from itertools import accumulate, pairwise
+from typing import Any, cast
+
+import tree_sitter
+from tree_sitter import Node
+
+from brain.errors import SkipFile
+from indexers.code.language import Language
+
+MAX_NESTING = 2000  # levels of the syntax tree
+MAX_PARSE_SECONDS = 10
+_READ_BYTES = 1 << 16
+_CAPTURE = re.compile(r"@([a-z][\w.]*)")
+_DETAILS = frozenset({"name", "owner", "body", "doc"})
+
+Match = dict[str, list[Node]]
+
+
+class Syntax:
+    """A parsed file. `patterns` holds each pattern's role and matches; `matches` groups them by role."""
+
+    def __init__(self, language: Language, text: str) -> None:
+        grammar, query, roles = _compile(language)
+        self.source = text.encode()
+        self.line_starts = list(accumulate([len(line) + 1 for line in self.source.split(b"\n")], initial=0))
+        self.root = _parse(grammar, self.source)
+        _check_nesting(self.root)
+        by_pattern: list[list[Match]] = [[] for _ in roles]
+        for pattern, match in tree_sitter.QueryCursor(query).matches(self.root):
+            by_pattern[pattern].append(match)
+        self.patterns = [(role, found) for role, found in zip(roles, by_pattern, strict=True) if found]
+        self.matches: dict[str, list[Match]] = defaultdict(list)
+        for role, found in self.patterns:
+            self.matches[role] += found
+        self.comments = {self.line(node.end_byte - 1): node for node in self.nodes("comment")}  # by last line
+
+    def nodes(self, role: str) -> list[Node]:
+        return [match[role][0] for match in self.matches[role]]
+
+    def text(self, node: Node) -> str:
+        return self.source[node.start_byte : node.end_byte].decode(errors="replace")
+
+    def line(self, offset: int) -> int:
+        return bisect_right(self.line_starts, offset)
+
+
+@cache
+def _compile(language: Language) -> tuple[tree_sitter.Language, tree_sitter.Query, list[str]]:
+    grammar = _load_grammar(language)
+    folder = resources.files("indexers.code.languages")
+    source = "\n".join((folder / f"{name}.scm").read_text("utf-8") for name in language.queries)
+    query = tree_sitter.Query(grammar, source)
+    starts = [query.start_byte_for_pattern(pattern) for pattern in range(query.pattern_count)]
+    patterns = [source.encode()[start:end].decode() for start, end in pairwise([*starts, None])]
+    return grammar, query, [_role(pattern) for pattern in patterns]
+
+
+def _role(pattern: str) -> str:
+    captures: list[str] = _CAPTURE.findall(pattern)
+    return next(name for name in captures if name not in _DETAILS)
+
+
+def _load_grammar(language: Language) -> tree_sitter.Language:
+    module, _, function = language.grammar.partition(":")
+    try:
+        if function:
+            return tree_sitter.Language(getattr(import_module(module), function)())
+        from tree_sitter_language_pack import get_language
+
+        return get_language(cast(Any, module))
+    except (ImportError, LookupError) as error:
+        raise SkipFile(f"the {language.name} grammar ({module}) is missing; reinstall brain") from error
+
+
+def _parse(grammar: tree_sitter.Language, source: bytes) -> Node:
+    deadline = time.monotonic() + MAX_PARSE_SECONDS
+    try:
+        # Only a parse that reads through a callback can be stopped.
+        tree = tree_sitter.Parser(grammar).parse(
+            lambda offset, _: source[offset : offset + _READ_BYTES],
+            progress_callback=lambda *_: time.monotonic() > deadline,
+        )
+    except ValueError as error:
+        raise SkipFile(f"took more than {MAX_PARSE_SECONDS} seconds to parse") from error
+    return tree.root_node
+
+
+def _check_nesting(root: Node) -> None:
+    """Only a subtree with enough nodes can reach the limit, so few are visited."""
+    level = [root]
+    for room in range(MAX_NESTING, 0, -1):
+        level = [node for node in level if node.descendant_count > room]
+        if not level:
+            return
+        if any(node.is_error and _unclosed_brackets(node) > room for node in level):
+            break
+        level = [child for node in level for child in node.named_children]
+    raise SkipFile(f"nested more than {MAX_NESTING:,} levels deep")
+
+
+def _unclosed_brackets(error: Node) -> int:
+    return sum(child.type in ("(", "[", "{") for child in error.children)
