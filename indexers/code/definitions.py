@@ -13,9 +13,11 @@ from indexers.code.prose import first_paragraph, one_line
 from indexers.code.syntax import Match, Syntax
 
 MAX_SYMBOLS = 65_000  # a symbol's id has 16 bits for its position
-FUNCTION_KINDS = frozenset({"function", "method", "constructor"})
+FUNCTION_KINDS = frozenset({"function", "method", "constructor", "test"})
 TYPE_KINDS = frozenset({"class", "interface", "struct", "enum", "trait", "object", "union", "container"})
 DATA_KINDS = frozenset({"variable", "constant", "field"})
+TITLED_KINDS = frozenset({"suite", "test"})
+_KEYWORDS = re.compile(rb"\s*((?:[a-z]+ )+)")
 _QUALIFIER = re.compile(r"::|[:\\]")
 _TYPE_ARGUMENTS = re.compile(r"<[^<>]*>(?=::|$)")
 
@@ -41,9 +43,9 @@ def find_definitions(language: Language, syntax: Syntax) -> tuple[list[Symbol], 
     for start, end, kind, node, match in _captured(syntax):
         while parent and (parent.end < end or (parent.start, parent.end) == (start, end)):
             parent = parent.parent
-        if kind in DATA_KINDS and parent and parent.kind in FUNCTION_KINDS:
+        if kind in DATA_KINDS and parent and (parent.kind in FUNCTION_KINDS or parent.kind in DATA_KINDS):
             continue
-        name = _own_name(syntax, match)
+        name = _title(syntax, match) if kind in TITLED_KINDS else _own_name(language, syntax, match)
         kind = _kind_in_place(kind, name, parent)
         name = f"{parent.name}.{name}" if parent else name
         position = None if kind == "container" else len(symbols)
@@ -68,22 +70,30 @@ def find_definitions(language: Language, syntax: Syntax) -> tuple[list[Symbol], 
 def _captured(syntax: Syntax) -> list[tuple[int, int, str, Node, Match]]:
     by_name: dict[int, tuple[int, int, str, Node, Match]] = {}
     for role, matches in syntax.patterns:
-        if role == "container" or role.startswith("definition."):
+        if role in ("container", "ignored") or role.startswith("definition."):
             kind = role.rpartition(".")[2]
             for match in matches:
                 node, name = match[role][0], match["name"][0]
                 if not name.is_missing:
                     by_name.setdefault(name.start_byte, (node.start_byte, node.end_byte, kind, node, match))
-    return sorted(by_name.values(), key=lambda found: (found[0], -found[1]))
+    kept = [found for found in by_name.values() if found[2] != "ignored"]
+    return sorted(kept, key=lambda found: (found[0], -found[1]))
 
 
-def _own_name(syntax: Syntax, match: Match) -> str:
+def _title(syntax: Syntax, match: Match) -> str:
+    """In quotes, so that `describe("Router")` is never taken for the definition of `Router`."""
+    title = one_line(syntax.text(match["name"][0])).strip("\"'`")
+    return f'"{title}"'
+
+
+def _own_name(language: Language, syntax: Syntax, match: Match) -> str:
     name = syntax.text(match["name"][0])
     if "owner" in match:
         name = f"{syntax.text(match['owner'][0])}.{name}"
     if name.isidentifier():
         return name
-    return _QUALIFIER.sub(".", _TYPE_ARGUMENTS.sub("", one_line(name))).strip(".") or name
+    bare = _TYPE_ARGUMENTS.sub("", re.sub(language.name_noise, "", one_line(name)))
+    return _QUALIFIER.sub(".", bare).strip(".\"'`") or name
 
 
 def _kind_in_place(kind: str, name: str, parent: Definition | None) -> str:
@@ -98,6 +108,9 @@ def _kind_in_place(kind: str, name: str, parent: Definition | None) -> str:
 def _signature(syntax: Syntax, start: int, body: int | None, end: int) -> str:
     if body is None or body <= start:
         body = min(end, syntax.line_starts[syntax.line(start)])
+    margin = syntax.line_starts[syntax.line(start) - 1]
+    if start - margin < 80 and (keywords := _KEYWORDS.fullmatch(syntax.source, margin, start)):
+        start = keywords.start(1)  # `export const`, which many grammars leave outside the definition
     head = syntax.source[start : min(body, start + 2000)].decode(errors="replace")
     if "\n" in head:
         head = "\n".join(_without_comments(syntax, start, head))
@@ -116,7 +129,7 @@ class _Margins:
     def __init__(self, syntax: Syntax) -> None:
         self._syntax = syntax
         leading = syntax.nodes("leading")
-        self._leading_ends = {node.start_byte: node.end_byte for node in leading}
+        self._leading_ends = {node.start_byte: node.end_byte for node in leading + syntax.nodes("comment")}
         self._leading_by_line = {syntax.line(node.end_byte - 1): node for node in reversed(leading)}
         wrappers = sorted(syntax.nodes("wrapper"), key=lambda node: -node.start_byte)
         self._wrapper_starts = {node.end_byte: node.start_byte for node in wrappers}

@@ -14,3 +14,4 @@ class Language:
     grammar: str  # a name in tree-sitter-language-pack, or `module:function` of a grammar's own wheel
     queries: tuple[str, ...]  # files in `languages/`, without `.scm`, joined in this order
     doc_string: "Callable[[Node], Node | None]" = lambda body: None  # finds the doc inside a body
+    name_noise: str = ""  # a regular expression for what a name is better without (`.prototype`)

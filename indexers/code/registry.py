@@ -8,6 +8,12 @@ from indexers.code.language import Language
 # A module in `languages/`: its file endings, whole file names, and interpreters after `#!`.
 LANGUAGES = {
     "python": ".py .pyi .pyw #!python #!pypy",
+    "javascript": ".js .jsx .mjs .cjs #!node",
+    "typescript": ".ts .mts .cts #!deno #!bun #!tsx",
+    "tsx": ".tsx",
+    "go": ".go",
+    "rust": ".rs",
+    "java": ".java",
 }
 
 _MODULE_BY_MARK = {mark: module for module, marks in LANGUAGES.items() for mark in marks.split()}

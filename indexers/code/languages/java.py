@@ -1,0 +1,5 @@
+"""Java."""
+
+from indexers.code.language import Language
+
+LANGUAGE = Language("java", grammar="java", queries=("java",))
