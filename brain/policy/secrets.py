@@ -1,0 +1,105 @@
+"""Judges whether a name promises a secret, and whether the value that it is given is one."""
+
+import re
+from enum import Enum
+
+
+class Promise(Enum):
+    PASSWORD = "any literal is a secret"
+    TOKEN = "a literal is a secret unless it reads like a name"
+    KEY = "only a long random literal is a secret"
+
+
+WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+PASSWORD_ENDINGS = ("password", "passwd", "passphrase", "passcode", "secret", "secretkey")
+PASS_OWNERS = frozenset(
+    "admin auth database db email ftp mail mysql pg proxy redis root smtp ssh store user".split()
+)
+KEY_OWNERS = frozenset(
+    "access account admin api app auth client consumer encryption hmac jwt license master private service "
+    "shared signing subscription".split()
+)
+QUALIFIERS = frozenset("base dev hex live local new old prod production staging test value".split())
+
+TEMPLATE = re.compile(
+    r"""\$\{ | \$\( | \{\{ | \{% | <% | \#\{ | %\(\w+\)s | \{[\w.\[\]'"()]*\} | ^%[sdrv]$
+    | ^\$[A-Za-z_]+[0-9]?$ | ^\$[A-Z_0-9]+$ | ^%\w+%$ | ^<.*>$ | ^\[.*\]$ | \.\.\.$ | …""",
+    re.VERBOSE,
+)
+PLACEHOLDER = re.compile(
+    r"""[\W_x]* | your[\W_].* | .*[\W_]here | (?:my|the|new|old|current)?[\W_]?pass(?:word|wd)? | pwd?
+    | none | null | nil | undefined | true | false | yes | no | on | off | required | optional | string | str""",
+    re.VERBOSE | re.IGNORECASE,
+)
+NAMES_A_SECRET = re.compile(r"pass(?:word|wd|phrase)|secret|token|key|credential", re.IGNORECASE)
+NAME_OR_PATH = re.compile(r"[~./_-]*[A-Za-z]+(?:[_./:-]+[A-Za-z]+)*_*")
+SYLLABLES = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z]{4,}(?![a-z])|[_./: -]")
+
+
+def promise_of(name: str) -> Promise | None:
+    """Only the end of a name counts: `db_password` holds a password, and `password_field` does not."""
+    words = [word.lower() for word in WORD.findall(name)]
+    while words and words[-1] in QUALIFIERS:
+        words.pop()
+    owner, last = ["", "", *words][-2:]
+    if last.endswith(PASSWORD_ENDINGS) or (owner, last) == ("secret", "key"):
+        return Promise.PASSWORD
+    if last in ("pass", "pwd") or last.removesuffix("pass") in PASS_OWNERS:
+        return Promise.PASSWORD if PASS_OWNERS & {owner, last.removesuffix("pass")} else Promise.TOKEN
+    if last.endswith(("token", "credential", "credentials")):
+        return Promise.TOKEN
+    if last.endswith("key"):
+        return Promise.TOKEN if KEY_OWNERS & {owner, last.removesuffix("key")} else Promise.KEY
+    return None
+
+
+def is_secret(promise: Promise, value: str) -> bool:
+    if is_placeholder(value):
+        return False
+    if promise is Promise.KEY:
+        return len(value) >= 24 and is_random(value) and value.isascii() and " " not in value
+    if promise is Promise.TOKEN:
+        return value.isascii() and " " not in value and "://" not in value and _is_token(value)
+    return not _is_label(value)
+
+
+def is_placeholder(value: str) -> bool:
+    """Whether a value only stands for a secret: `${TOKEN}`, `<password>`, `****`."""
+    return bool(
+        PLACEHOLDER.fullmatch(value) or (TEMPLATE.search(value) and not _is_generated_with_symbols(value))
+    )
+
+
+def is_random(value: str) -> bool:
+    """Whether a value mixes digits and letters, and under two thirds of it reads as words."""
+    in_words = sum(map(len, SYLLABLES.findall(value)))
+    return has_letter_and_digit(value) and in_words * 3 < len(value) * 2
+
+
+def has_letter_and_digit(value: str) -> bool:
+    return any(map(str.isdigit, value)) and any(map(str.isalpha, value))
+
+
+def _is_token(value: str) -> bool:
+    if has_letter_and_digit(value):
+        return len(value) >= 8 or (len(value) >= 6 and value.isalnum() and sum(map(str.isdigit, value)) >= 3)
+    return len(value) >= 16 and value.isalnum() and len(WORD.findall(value)) * 3 > len(value)
+
+
+def _is_generated_with_symbols(value: str) -> bool:
+    """A generator that draws from punctuation too will now and then draw `$(`."""
+    return (
+        len(value) >= 32 and not set(value) & set("{} ") and is_random(value) and not value.startswith("$(")
+    )
+
+
+def _is_label(value: str) -> bool:
+    """Whether a value talks about a password: a prompt, a translation, or the name of a variable or file."""
+    if any(map(str.isdigit, value)):
+        return False
+    if NAMES_A_SECRET.search(value) and " " in value:
+        return True
+    if NAME_OR_PATH.fullmatch(value):
+        is_reference = (value.isupper() and "_" in value) or value.startswith(("/", "./", "~/"))
+        return is_reference or (value[0] == "_" and bool(NAMES_A_SECRET.search(value)))
+    return not value.isascii() or (" " in value and (value[0].isupper() or value != value.strip()))

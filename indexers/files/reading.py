@@ -1,0 +1,57 @@
+"""Turns a file into text that is safe to store."""
+
+import io
+import os
+import stat
+from hashlib import sha256
+from pathlib import Path
+from typing import NamedTuple
+
+from brain.errors import SkipFile
+from brain.policy.redaction import Syntax, redact
+from indexers.files import skipping
+
+CONFIG_SUFFIXES = frozenset("cfg cnf conf example ini npmrc properties sample yaml yml".split())
+
+
+class FileText(NamedTuple):
+    digest: str  # SHA-256 of the bytes on disk
+    text: str  # redacted, with `\n` line ends
+    warnings: tuple[str, ...]
+
+
+def read_file(root: Path, path: str) -> FileText:
+    """Read a file that a survey has listed, or raise `SkipFile` with the reason not to."""
+    _skip_if(skipping.reason_by_name(path))
+    try:
+        data = _read_bytes(f"{root}/{path}")
+    except OSError as error:
+        raise SkipFile(f"unreadable: {error.strerror}") from error
+    text = io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig", errors="replace").read()
+    _skip_if(skipping.reason_by_text(path, text))
+    warnings: tuple[str, ...] = ()
+    if "\ufffd" in text and (replaced := text.count("\ufffd") - data.count("\ufffd".encode())):
+        warnings = (f"not UTF-8: {replaced} unreadable characters were replaced; save it as UTF-8",)
+    return FileText(sha256(data).hexdigest(), redact(text, _syntax_of(path)), warnings)
+
+
+def _read_bytes(place: str) -> bytes:
+    # Without O_NONBLOCK, a pipe that has taken the file's place since the survey would hang the run.
+    with open(os.open(place, os.O_RDONLY | os.O_NONBLOCK), "rb", buffering=0) as file:
+        status = os.fstat(file.fileno())
+        _skip_if(None if stat.S_ISREG(status.st_mode) else "special file (a pipe, socket or device)")
+        start = file.read(skipping.SNIFFED_BYTES)
+        _skip_if(skipping.reason_by_size(status.st_size) or skipping.reason_by_bytes(start))
+        return start + file.readall() if status.st_size > len(start) else start
+
+
+def _syntax_of(path: str) -> Syntax:
+    suffix = skipping.suffix_of(path)
+    return (
+        "code" if suffix in skipping.SOURCE_SUFFIXES else "config" if suffix in CONFIG_SUFFIXES else "unknown"
+    )
+
+
+def _skip_if(reason: str | None) -> None:
+    if reason:
+        raise SkipFile(reason)
