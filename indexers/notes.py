@@ -1,0 +1,94 @@
+"""Turns a Markdown file into a note, spec or decision, cut at its headings."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+
+from brain.records import Chunk, Document, Kind, Link
+from indexers.plain import cut_lines
+from vault.decisions.reading import read_decision
+from vault.markdown import Heading
+from vault.note import Note, parse_note
+
+MAX_SECTION_CHARACTERS = 4000
+
+
+def read_note(path: str, text: str, decision_folders: Sequence[str] = ()) -> Document:
+    note = parse_note(path, text)
+    record = None if note.type == "spec" else read_decision(note, decision_folders)
+    is_spec = note.type == "spec" or "specs" in path.casefold().split("/")[:-1]
+    kind: Kind = "decision" if record else "spec" if is_spec else "note"
+    ids = record.aliases if record else note.front_matter.texts("id")
+    return Document(
+        kind,
+        "markdown",
+        list(_chunks(note)),
+        title=record.title if record else note.title,
+        aliases=list(dict.fromkeys((*ids, *note.aliases))),
+        tags=note.tags,
+        links=[Link(*link) for link in note.links],
+        decision=record.to_json() if record else "",
+        warnings=list(filter(None, (note.front_matter.warning, *(record.warnings if record else ())))),
+    )
+
+
+def _chunks(note: Note) -> Iterator[Chunk]:
+    cutter = _Cutter(note)
+    for first, last, title in _sections(note):
+        for start, end in cutter.cut(first, last):
+            yield Chunk(start, end, title)
+
+
+def _sections(note: Note) -> Iterator[tuple[int, int, str]]:
+    """Each section's lines and heading trail. Front matter and headings with no body join the next one."""
+    trail: list[Heading] = []
+    first, body_start = 1, note.front_matter.last_line + 1
+    for heading in note.body.headings:
+        if any(map(str.strip, note.lines[body_start - 1 : heading.line - 1])):
+            yield first, heading.line - 1, _joined(trail)
+            first = heading.line
+        trail = [*(outer for outer in trail if outer.level < heading.level), heading]
+        body_start = heading.end_line + 1
+    yield first, len(note.lines), _joined(trail)
+
+
+def _joined(trail: Sequence[Heading]) -> str:
+    return " > ".join(heading.text for heading in trail if heading.text)
+
+
+class _Cutter:
+    """Cuts a long section between blocks, and inside a list, quote or table only if it is too long."""
+
+    def __init__(self, note: Note) -> None:
+        self._lines = note.lines
+        self._offsets = [0, *accumulate(len(line) + 1 for line in note.lines)]
+        self._starts: list[list[int]] = [[], [], []]  # of blocks, by depth
+        after_heading = False
+        for block in note.body.blocks:
+            if block.depth < len(self._starts) and not after_heading:
+                self._starts[block.depth].append(block.start_line)
+            after_heading = block.kind == "Heading"
+
+    def cut(self, first: int, last: int, depth: int = 0) -> Iterator[tuple[int, int]]:
+        while first <= last and not self._lines[first - 1].strip():
+            first += 1
+        while first <= last and not self._lines[last - 1].strip():
+            last -= 1
+        if first > last:
+            return
+        if self._fits(first, last):
+            yield first, last
+        elif depth == len(self._starts):
+            yield from cut_lines(self._lines, first, last)
+        else:
+            starts = self._starts[depth]
+            previous = first
+            for start in (*starts[bisect_right(starts, first) : bisect_left(starts, last + 1)], last + 1):
+                if previous > first and not self._fits(first, start - 1):
+                    yield from self.cut(first, previous - 1, depth + 1)
+                    first = previous
+                previous = start
+            yield from self.cut(first, last, depth + 1)
+
+    def _fits(self, first: int, last: int) -> bool:
+        return self._offsets[last] - self._offsets[first - 1] <= MAX_SECTION_CHARACTERS

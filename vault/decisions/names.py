@@ -1,0 +1,131 @@
+"""What the names of folders and files say about decision records."""
+
+import posixpath
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from vault.links import file_stem
+
+PROPOSAL_SERIES = ("RFC", "RFD", "PEP", "KEP", "BEP", "EIP", "BIP", "DEP", "JEP", "NEP", "SEP")
+SERIES = frozenset({"ADR", "MADR", "DR", "DEC", "DECISION", *PROPOSAL_SERIES})
+
+_DECISION_FOLDER = re.compile(
+    r"(?:.* )?(?:m?adrs?|decisions|decision ?(?:records?|logs?))|decision|architecture ?decisions?"
+)
+_PROPOSAL_FOLDERS = frozenset({"proposals", "rfc", "rfd", *(f"{name.lower()}s" for name in PROPOSAL_SERIES)})
+_DATED = re.compile(
+    r"(?:[A-Za-z]+[-_ ])?(?:19|20)\d\d([-_.]?)(?:0[1-9]|1[0-2])\1[0-3]\d(?:\d{4}|\d{6})?(?!\d)"
+)
+_NUMBERED = re.compile(r"((?:[A-Za-z]{1,20}[-_ ]){0,3}?[A-Za-z]{1,20})??[-_ :#]{0,3}(\d{1,6})(?![^\W_]|\.\d)")
+_FRONT_PAGES = frozenset({"readme", "index", "_index"})
+_ABOUT_THE_FOLDER = _FRONT_PAGES | {
+    "toc",
+    "summary",
+    "contributing",
+    "changelog",
+    "process",
+    "agents",
+    "claude",
+}
+_TEMPLATE_WORDS = frozenset(
+    {
+        "adr",
+        "madr",
+        "architecture",
+        "decision",
+        "record",
+        "proposal",
+        "bare",
+        "minimal",
+        "short",
+        "long",
+        "full",
+    }
+    | {"x", "xx", "xxx", "xxxx", "nnn", "nnnn", "yyyymmdd", *(name.lower() for name in SERIES)}
+)
+
+
+class Number(NamedTuple):
+    series: str  # `ODH-ADR`; empty for a bare number
+    digits: str  # as written, with leading zeros
+
+    @property
+    def key(self) -> tuple[str, int]:
+        return self.series.upper(), int(self.digits)
+
+    @property
+    def is_adr(self) -> bool:
+        return "ADR" in self.series.upper().split("-")
+
+    def __str__(self) -> str:
+        return f"{self.series}-{self.digits}" if self.series else self.digits
+
+
+def leading_number(name: str) -> Number | None:
+    """The number that a file name, title or id starts with. Neither a date nor `use-http-2` has one."""
+    found = None if _DATED.match(name) else _NUMBERED.match(name)
+    if not found:
+        return None
+    series = re.sub("[_ ]", "-", found[1] or "")
+    words = series.upper().split("-")
+    if series and not (words[-1] in SERIES or ("ADR" in words and series.startswith(words[0]))):
+        is_code = series.isupper() and " " not in found[0] and len(found[2]) > 2  # `PLAT-004`
+        return Number(series, found[2]) if is_code else None
+    return Number(series.upper() if series.islower() else series, found[2])
+
+
+def is_dated(name: str) -> bool:
+    return bool(_DATED.match(name))
+
+
+def record_name(path: str) -> str:
+    """The file's stem, or its folder's name for a record kept as `0007-queue/README.md`."""
+    stem, folder = file_stem(path), posixpath.basename(posixpath.dirname(path))
+    is_own_folder = stem.casefold() in _FRONT_PAGES and leading_number(folder)
+    return folder if is_own_folder else stem
+
+
+def is_boilerplate(path: str) -> bool:
+    """An index or a template. `0007-use-a-template-engine.md` is neither."""
+    name = record_name(path)
+    number = leading_number(name)
+    words = set(re.findall(r"[^\W\d_]+", name.casefold()))
+    if name.casefold() in _ABOUT_THE_FOLDER or {"template", "templates"} & set(_folder_names(path)[-1:]):
+        return True
+    if "template" not in words:
+        return False
+    is_first = (
+        int(number.digits) == 0 if number else name.casefold().endswith("template") and not is_dated(name)
+    )
+    return is_first or words - {"template"} <= _TEMPLATE_WORDS
+
+
+def _folder_names(path: str) -> list[str]:
+    return [re.sub(r"[\W\d_]+", " ", name).strip() for name in path.casefold().split("/")[:-1]]
+
+
+def _holds_decisions(folder_name: str) -> bool:
+    return folder_name in _PROPOSAL_FOLDERS or bool(_DECISION_FOLDER.fullmatch(folder_name))
+
+
+def is_decision_folder(folder: str) -> bool:
+    """Whether the folder's own name is one that collections of records go by."""
+    return _holds_decisions(_folder_names(folder.rstrip("/") + "/")[-1])
+
+
+def find_collection(path: str, configured: Sequence[str]) -> str | None:
+    """The nearest folder above the file that is configured or named as one of decisions."""
+    folders = {posixpath.normpath(folder) for folder in configured}
+    parts = path.split("/")
+    for depth, name in reversed(list(enumerate(_folder_names(path), 1))):
+        folder = "/".join(parts[:depth])
+        if folder in folders or _holds_decisions(name):
+            return folder
+    return "" if "." in folders else None
+
+
+def default_series(collection: str) -> str:
+    """What a bare number stands for: `RFC` in `rfcs/`, and `ADR` unless the folder says otherwise."""
+    name = posixpath.basename(collection).upper().removesuffix("S")
+    return name if name in PROPOSAL_SERIES else "ADR"
