@@ -15,11 +15,11 @@ from indexers.code.syntax import Match, Syntax
 MAX_SYMBOLS = 65_000  # a symbol's id has 16 bits for its position
 FUNCTION_KINDS = frozenset({"function", "method", "constructor", "test"})
 TYPE_KINDS = frozenset({"class", "interface", "struct", "enum", "trait", "object", "union", "container"})
-DATA_KINDS = frozenset({"variable", "constant", "field"})
+DATA_KINDS = frozenset({"variable", "constant", "field", "declaration"})
 TITLED_KINDS = frozenset({"suite", "test"})
 _KEYWORDS = re.compile(rb"\s*((?:[a-z]+ )+)")
 _QUALIFIER = re.compile(r"::|[:\\]")
-_TYPE_ARGUMENTS = re.compile(r"<[^<>]*>(?=::|$)")
+_TYPE_ARGUMENTS = re.compile(r"<\w[^<>]*>(?=::|$)")
 
 
 class Definition(NamedTuple):
@@ -83,6 +83,8 @@ def _captured(syntax: Syntax) -> list[tuple[int, int, str, Node, Match]]:
 def _title(syntax: Syntax, match: Match) -> str:
     """In quotes, so that `describe("Router")` is never taken for the definition of `Router`."""
     title = one_line(syntax.text(match["name"][0])).strip("\"'`")
+    if match["name"][0].type == "parameter_list":  # TEST(Suite, name)
+        title = title.strip("()")
     return f'"{title}"'
 
 

@@ -15,3 +15,4 @@ class Language:
     queries: tuple[str, ...]  # files in `languages/`, without `.scm`, joined in this order
     doc_string: "Callable[[Node], Node | None]" = lambda body: None  # finds the doc inside a body
     name_noise: str = ""  # a regular expression for what a name is better without (`.prototype`)
+    mask: Callable[[bytes], bytes] = lambda source: source  # blanks what the grammar cannot read

@@ -3,7 +3,7 @@
 import re
 
 MAX_CHARACTERS = 300
-_OPENING = re.compile(r"""[rRuU]?(?:\"\"\"|'''|["'])|~[sS]\"\"\"|/\*+!?|--\[\[|=begin""")
+_OPENING = re.compile(r"""(?:@\w*doc +)?(?:[rRuU]|~[sS])?(?:\"\"\"|'''|["'])|/\*+!?|--\[\[|=begin""")
 _CLOSINGS = ('"""', "'''", "*/", "]]", "=end", '"', "'")
 _MARGIN = re.compile(r"\s*(?://[/!]?|#+:?|--+|\*+(?!\S))?")
 _MARKUP = re.compile(r"</?(?:summary|p|para)>")

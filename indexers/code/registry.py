@@ -14,10 +14,22 @@ LANGUAGES = {
     "go": ".go",
     "rust": ".rs",
     "java": ".java",
+    "kotlin": ".kt .kts",
+    "c": ".c .h",
+    "cpp": ".cpp .cc .cxx .c++ .cppm .hpp .hh .hxx .h++ .ipp .inl .tpp",
+    "csharp": ".cs .csx",
+    "ruby": ".rb .rake .gemspec .ru Rakefile Gemfile #!ruby",
+    "php": ".php .phtml #!php",
+    "swift": ".swift",
+    "scala": ".scala .sc .sbt",
+    "bash": ".sh .bash #!sh #!bash #!dash",
+    "lua": ".lua #!lua #!luajit",
+    "elixir": ".ex .exs #!elixir",
 }
 
 _MODULE_BY_MARK = {mark: module for module, marks in LANGUAGES.items() for mark in marks.split()}
 _SHEBANG = re.compile(r"#! *(?:\S*/)?(?:env +(?:-\S+ +)*)?([a-z]+)")
+_ONLY_CPP = r"(?m)^[ \t]*+(?:namespace[ {]|template ?<|class \w[\w ]*+[:{;\n]|public:|#include <\w+>)|std::"
 
 
 def language_of(path: str, text: str) -> Language | None:
@@ -26,6 +38,8 @@ def language_of(path: str, text: str) -> Language | None:
     module = _MODULE_BY_MARK.get(name) or _MODULE_BY_MARK.get(dot + ending)
     if module is None and (shebang := _SHEBANG.match(text[:200])):
         module = _MODULE_BY_MARK.get(f"#!{shebang[1]}")
+    if ending == "h" and module and re.search(_ONLY_CPP, text):
+        module = "cpp"
     if module is None:
         return None
     language: Language = import_module(f"indexers.code.languages.{module}").LANGUAGE

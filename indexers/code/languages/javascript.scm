@@ -17,22 +17,22 @@
 (assignment_expression
   left: (_) @name
   right: (assignment_expression right: (function_expression body: (_) @body))
-  (#not-any-of? @name "exports" "module.exports")) @definition.function
+  (#not-match? @name "^(?:module\\.)?exports$")) @definition.function
 (assignment_expression
   right: (assignment_expression left: (_) @name right: (function_expression body: (_) @body))
-  (#not-any-of? @name "exports" "module.exports")) @definition.function
+  (#not-match? @name "^(?:module\\.)?exports$")) @definition.function
 (assignment_expression
   left: (_) @_target
   right: (function_expression name: (_) @name body: (_) @body)
   (#any-of? @_target "exports" "module.exports")) @definition.function
 (assignment_expression
   left: (_) @name
-  right: [(arrow_function body: (_) @body) (function_expression !name body: (_) @body)]
+  right: [(arrow_function body: (_) @body) (function_expression . (formal_parameters) body: (_) @body)]
   (#eq? @name "module.exports")) @definition.function
 (assignment_expression
   left: [(identifier) (member_expression)] @name
   right: [(arrow_function body: (_) @body) (function_expression body: (_) @body) (generator_function body: (_) @body)]
-  (#not-any-of? @name "exports" "module.exports")) @definition.function
+  (#not-match? @name "^(?:module\\.)?exports$")) @definition.function
 (assignment_expression right: (class name: (_) @name body: (_) @body)) @definition.class
 (export_statement
   "default" @name

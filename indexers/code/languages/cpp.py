@@ -1,0 +1,13 @@
+"""C++. `List<T>::size` belongs to `List`, wherever it is written."""
+
+from dataclasses import replace
+
+from indexers.code.languages import c
+
+LANGUAGE = replace(
+    c.LANGUAGE,
+    name="cpp",
+    grammar="cpp",
+    queries=("c", "cpp"),
+    name_noise=r"^\((?:[\w :]*\*)? *|(?<!\()\)$|(?<!operator)(?:\(\).*|<\w.*>(?=::|$))",
+)

@@ -1,0 +1,35 @@
+; Everything in Elixir is a call, so definitions are told apart by the name called.
+(call
+  target: (identifier) @_keyword
+  (arguments . (alias) @owner (keywords (pair value: (alias) @name)))
+  (do_block) @body
+  (#eq? @_keyword "defimpl")) @definition.module
+(call target: (identifier) @_keyword (arguments . (alias) @name) (do_block) @body (#eq? @_keyword "defmodule")) @definition.module
+(call target: (identifier) @_keyword (arguments . (alias) @name) (do_block) @body (#eq? @_keyword "defprotocol")) @definition.interface
+(call
+  target: (identifier) @_keyword
+  (arguments . [
+    (identifier) @name
+    (call target: (identifier) @name)
+    (binary_operator left: [(identifier) @name (call target: (identifier) @name)] operator: "when")])
+  (do_block)? @body
+  (#any-of? @_keyword "def" "defp" "defdelegate" "defn" "defnp")) @definition.function
+(call
+  target: (identifier) @_keyword
+  (arguments . [
+    (identifier) @name
+    (call target: (identifier) @name)
+    (binary_operator left: [(identifier) @name (call target: (identifier) @name)] operator: "when")])
+  (do_block)? @body
+  (#any-of? @_keyword "defmacro" "defmacrop" "defguard" "defguardp")) @definition.macro
+(call target: (identifier) @_runner (arguments . (string) @name) (do_block) @body (#eq? @_runner "describe")) @definition.suite
+(call target: (identifier) @_runner (arguments . (string) @name) (do_block) @body (#any-of? @_runner "test" "property")) @definition.test
+(unary_operator
+  operand: (call target: (identifier) @_attribute (arguments . (binary_operator left: [(identifier) @name (call target: (identifier) @name)])))
+  (#any-of? @_attribute "type" "typep" "opaque")) @definition.type
+(unary_operator
+  operand: (call target: (identifier) @_attribute (arguments . (binary_operator left: (call target: (identifier) @name))))
+  (#eq? @_attribute "callback")) @definition.declaration
+(unary_operator operand: (call target: (identifier) @_attribute) (#any-of? @_attribute "spec" "impl" "deprecated" "tag")) @leading
+(unary_operator operand: (call target: (identifier) @_attribute) (#any-of? @_attribute "doc" "typedoc")) @comment
+(comment) @comment

@@ -1,0 +1,5 @@
+"""PHP."""
+
+from indexers.code.language import Language
+
+LANGUAGE = Language("php", grammar="php", queries=("php",))
