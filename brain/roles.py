@@ -6,13 +6,34 @@ from typing import Literal
 Role = Literal["source", "test", "example", "vendor", "doc", "config", "data"]
 
 _DOC_SUFFIXES = frozenset(["md", "markdown", "mdx", "rst", "txt", "adoc", "asciidoc", "org", "tex", "rdoc"])
-_CONFIG_SUFFIXES = frozenset(["toml", "yaml", "yml", "json", "jsonc", "ini", "cfg", "conf", "properties", "xml"])
-_DATA_SUFFIXES = frozenset(
-    ["po", "pot", "xlf", "csv", "tsv", "jsonl", "ndjson", "geojson", "svg", "lock", "snap", "log", "dat", "ipynb"]
+_CONFIG_SUFFIXES = frozenset(
+    ["toml", "yaml", "yml", "json", "jsonc", "ini", "cfg", "conf", "properties", "xml"]
 )
-_TEST_FOLDER = re.compile(r"(?:^|/)(?:tests|__tests__|testdata|e2e|[\w.]+\.(?:Unit|Integration)?Tests?)/", re.I)
+_DATA_SUFFIXES = frozenset(
+    [
+        "po",
+        "pot",
+        "xlf",
+        "csv",
+        "tsv",
+        "jsonl",
+        "ndjson",
+        "geojson",
+        "svg",
+        "lock",
+        "snap",
+        "log",
+        "dat",
+        "ipynb",
+    ]
+)
+_TEST_FOLDER = re.compile(
+    r"(?:^|/)(?:tests|__tests__|testdata|e2e|[\w.]+\.(?:Unit|Integration)?Tests?)/", re.I
+)
 # `django/test/` and `numpy/testing/` are libraries, so these count only where a project starts.
-_TOP_TEST_FOLDER = re.compile(r"(?:^|(?:^|/)(?:src|(?:packages|crates|apps)/[^/]+)/)(?:test|testing|spec)/", re.I)
+_TOP_TEST_FOLDER = re.compile(
+    r"(?:^|(?:^|/)(?:src|(?:packages|crates|apps)/[^/]+)/)(?:test|testing|spec)/", re.I
+)
 _TEST_NAME = re.compile(
     r"^(?:test_.*|tests|conftest|.*[_.-](?:test|spec|unittest)s?|.*[a-z0-9](?:Tests?|Spec))\.\w+$"
 )

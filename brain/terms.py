@@ -14,7 +14,12 @@ MAX_WORD_LENGTH = 64  # longer runs are hashes and encoded data
 MAX_REMEMBERED_WORDS = 200_000
 
 _WORD_BYTES = bytes(b if b > 127 or chr(b).isalnum() or chr(b) in "_\n" else 32 for b in range(256))
-_LANGUAGE_NAMES = ((b"C++", b"cplusplus "), (b"c++", b"cplusplus "), (b"C#", b"csharp "), (b"c# ", b"csharp "))
+_LANGUAGE_NAMES = (
+    (b"C++", b"cplusplus "),
+    (b"c++", b"cplusplus "),
+    (b"C#", b"csharp "),
+    (b"c# ", b"csharp "),
+)
 _PARTS = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af"
 _RUNS = re.compile(rf"([{_UNSPACED}]+)|((?:[^\W{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])+)")

@@ -23,7 +23,9 @@ class Revision(NamedTuple):
     skipped: str | None = None
 
 
-def known_sources(db: apsw.Connection, paths: Collection[str] | None) -> dict[str, tuple[int, str, str | None]]:
+def known_sources(
+    db: apsw.Connection, paths: Collection[str] | None
+) -> dict[str, tuple[int, str, str | None]]:
     """The stamp, digest and reason for skipping of the given paths, or of all."""
     select = "SELECT path, stamp, digest, skipped FROM source"
     if paths is None:
@@ -38,13 +40,14 @@ def put_source(db: apsw.Connection, revision: Revision) -> None:
     if rows is None and skipped is None:
         db.execute("UPDATE source SET stamp = ? WHERE path = ?", (stamp, path))
         return
-    source = _clear(db, path)
-    source = db.execute(
-        "INSERT OR REPLACE INTO source (id, path, stamp, digest, skipped,"
+    known, name = _clear(db, path), path.rpartition("/")[2]
+    db.execute(
+        "INSERT OR REPLACE INTO source (id, path, name, stamp, digest, skipped,"
         " kind, language, role, title, lines, chunks, tier, warnings, labels)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
-        (source, path, stamp, digest, skipped, *(rows.description if rows else _NOT_INDEXED)),
-    ).get
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (known, path, name, stamp, digest, skipped, *(rows.description if rows else _NOT_INDEXED)),
+    )
+    source = db.last_insert_rowid()
     if rows:
         _insert(db, source, rows)
     graph.put_facts(db, source, path, rows.facts if rows else b"")
@@ -84,7 +87,9 @@ def _insert(db: apsw.Connection, source: int, rows: Rows) -> None:
         db.execute("INSERT INTO decision VALUES (?, ?)", (source, rows.decision))
 
 
-def _write_text(db: apsw.Connection, command: str | None, source: int, chunks: list[TextRow], whole: TextRow) -> None:
+def _write_text(
+    db: apsw.Connection, command: str | None, source: int, chunks: list[TextRow], whole: TextRow
+) -> None:
     db.executemany(
         "INSERT INTO chunk_text (chunk_text, rowid, name, path, body) VALUES (?, ?, ?, ?, ?)",
         [(command, row_id, *row) for row_id, row in enumerate(chunks, first_id(source))],

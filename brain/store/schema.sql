@@ -7,6 +7,7 @@ CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
 CREATE TABLE source (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     path TEXT NOT NULL UNIQUE,
+    name TEXT NOT NULL, -- the path's last part
     stamp INTEGER NOT NULL,
     digest TEXT NOT NULL,
     skipped TEXT,
@@ -21,6 +22,7 @@ CREATE TABLE source (
     warnings TEXT,
     labels TEXT -- a note's title, aliases and tags, as they were given to the text index
 );
+CREATE INDEX source_by_name ON source (name);
 CREATE INDEX source_to_embed ON source (tier) WHERE tier IS NOT NULL AND NOT embedded;
 
 -- The redacted text, compressed. Passages are cut from it, so they always match their digest.
@@ -51,6 +53,7 @@ CREATE TABLE chunk (
 -- That keeps BM25's totals exact, which `contentless_delete` does not.
 CREATE VIRTUAL TABLE chunk_text USING fts5(name, path, body, content='', tokenize=ascii);
 CREATE VIRTUAL TABLE source_text USING fts5(name, path, body, content='', tokenize=ascii);
+CREATE VIRTUAL TABLE source_terms USING fts5vocab(source_text, row);
 INSERT INTO chunk_text (chunk_text, rank) VALUES ('hashsize', 16000000);
 INSERT INTO source_text (source_text, rank) VALUES ('hashsize', 16000000);
 

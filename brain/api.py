@@ -1,0 +1,187 @@
+"""Brain's Python API: a project that refreshes itself before every answer.
+
+with Project("path/to/repository") as project:
+    print(project.context("why does login redirect loop", budget=2000).text)
+"""
+
+import os
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import Literal, TypeVar, get_args
+
+from brain import show
+from brain.budget import bytes_for
+from brain.context.formats import FORMATS, Pack
+from brain.context.packing import Packer
+from brain.errors import BrainError, UsageError
+from brain.listener import Listener
+from brain.lookup import Place
+from brain.notes import Links, NoteLink
+from brain.passages import Passage
+from brain.records import Kind
+from brain.search.hits import SearchResult, page_of_hits, rank_chunks
+from brain.search.question import read_question
+from brain.search.ranking import Ranking
+from brain.settings.budget import load_budget
+from brain.settings.config import Settings, load_settings
+from brain.settings.root import find_root
+from brain.status import Status, read_status
+from brain.store.candidates import Scope
+from brain.store.query import Query
+from brain.vectors.meaning import Meaning
+from indexers.files.snapshot import take_snapshot
+from indexers.fresh import FreshIndex, Reading
+from indexers.home import CACHE_FOLDER
+from vault.decisions import Decision
+
+__all__ = ["BrainError", "FreshIndex", "Listener", "Pack", "Passage", "Project", "SearchResult", "Status"]
+
+Answer = TypeVar("Answer")
+Format = Literal["text", "json", "terminal"]
+IndexKeeper = Callable[[Path, Settings, Mapping[str, str]], FreshIndex]
+
+
+class Project:
+    """The project that holds `folder`. Methods raise `BrainError` for what a user can put right.
+
+    `keeper` lends an index that outlives this object, as the resident server does.
+    """
+
+    def __init__(
+        self,
+        folder: str | os.PathLike[str] = ".",
+        *,
+        env: Mapping[str, str] | None = None,
+        listener: Listener | None = None,
+        keeper: IndexKeeper | None = None,
+    ) -> None:
+        self.env = dict(os.environ if env is None else env)
+        self.listener = listener or Listener()
+        self.root = find_root(Path(folder), self.env)
+        self.place = Place(self.root, Path(folder).resolve())
+        self.settings = load_settings(self.root, self.env)
+        for notice in self.settings.notices:
+            self.listener.notice(notice)
+        self._owns_index = keeper is None
+        self._index = (keeper or FreshIndex)(self.root, self.settings, self.env)
+
+    def __enter__(self) -> "Project":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        if self._owns_index:
+            self._index.close()
+
+    def index(self, *, vectors: bool = True, rebuild: bool = False) -> Status:
+        """Return when text and graph are indexed, and the vectors too if asked for."""
+        if rebuild:
+            self._index.discard(self.listener)
+        update = self._index.use(lambda reading: reading.update, self.listener, graph=True)
+        if vectors:
+            self._index.write(self._meaning().fill, self.listener)
+        return self.status()._replace(read=update.read, removed=update.removed)
+
+    def status(self) -> Status:
+        def read(reading: Reading) -> Status:
+            return read_status(
+                reading.store, str(self.root), take_snapshot(self.root, self.env), reading.update
+            )
+
+        return self._index.use(read, self.listener)
+
+    def search(
+        self,
+        query: str,
+        *,
+        kinds: Iterable[str] = (),
+        paths: Iterable[str] = (),
+        tag: str | None = None,
+        limit: int = 10,
+        offset: int = 0,
+        explain: bool = False,
+    ) -> SearchResult:
+        """The best passages, spread over files. A `limit` of 0 gives all."""
+        scope = self._scope(kinds, paths, tag)
+        return self._pull(
+            query, scope, lambda read, ranking: page_of_hits(read, scope, ranking, limit, offset, explain)
+        )
+
+    def context(
+        self,
+        query: str,
+        *,
+        budget: int | None = None,
+        kinds: Iterable[str] = (),
+        paths: Iterable[str] = (),
+        page: int = 1,
+        form: Format = "text",
+    ) -> Pack:
+        """One pack whose `text` takes at most `budget` tokens; by default the project's own budget."""
+        limits = load_budget(self.root, self.env)
+        if budget is not None:
+            bytes_for(budget)
+            limits = limits._replace(max_tokens=budget)
+        scope = self._scope(kinds, paths, None)
+        options = [f"--kind={kind}" for kind in scope.kinds] + [f"--path={path}" for path in scope.paths]
+        options += ["--json"] if form == "json" else []
+        return self._pull(
+            query,
+            scope,
+            lambda read, ranking: Packer(read, ranking, limits, FORMATS[form], options).pack(page),
+        )
+
+    def show(self, *targets: str, budget: int = show.DEFAULT_TOKENS, form: Format = "text") -> Pack:
+        """The text of hits' ids, line ranges, files, symbols, notes or `Note#Heading`s."""
+
+        def find(query: Query) -> list[Passage]:
+            return [
+                each
+                for target in targets
+                for each in show.find_passages(query, self.place, self.settings.vault, target)
+            ]
+
+        return show.fit(self.read(find), budget, FORMATS[form])
+
+    def links(self, note: str) -> tuple[list[NoteLink], list[NoteLink]]:
+        """A note's links, and its backlinks."""
+
+        def find(query: Query) -> tuple[list[NoteLink], list[NoteLink]]:
+            source = show.find_note(query, self.place, self.settings.vault, note)
+            links = Links(query, self.settings.vault)
+            return links.outgoing(source), links.incoming(source)
+
+        return self.read(find)
+
+    def decisions(self) -> list[Decision]:
+        return self.read(lambda query: list(query.decisions().values()))
+
+    def read(self, work: Callable[[Query], Answer], *, graph: bool = False) -> Answer:
+        """Run `work` on the index as the files are now; with `graph`, on an up-to-date code graph too."""
+        return self._index.use(lambda reading: work(Query(reading.store.db)), self.listener, graph)
+
+    def _meaning(self) -> Meaning:
+        return Meaning(self.settings, self.env, self.listener)
+
+    def _scope(self, kinds: Iterable[str], paths: Iterable[str], tag: str | None) -> Scope:
+        scope = Scope(tuple(kinds), tuple(map(self.place.prefix, paths)), tag)
+        if unknown := [kind for kind in scope.kinds if kind not in get_args(Kind)]:
+            raise UsageError(f"{unknown[0]!r} is no kind; give one of {', '.join(get_args(Kind))}")
+        return scope
+
+    def _pull(self, text: str, scope: Scope, answer: Callable[[Query, Ranking], Answer]) -> Answer:
+        meaning, question = self._meaning(), read_question(text)
+        if (self.root / CACHE_FOLDER).exists():
+            meaning.load_ahead()
+
+        def work(reading: Reading) -> Answer:
+            store, query = reading.store, Query(reading.store.db)
+            result = answer(
+                query, rank_chunks(store, query, question, scope, meaning.vector_of(store, question))
+            )
+            meaning.follow_up(store)
+            return result
+
+        return self._index.use(work, self.listener, first=meaning.catch_up)

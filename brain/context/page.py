@@ -1,0 +1,67 @@
+"""One page of a pack while it is filled. It alone keeps the two promises: within budget, and no line twice."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import groupby
+
+from brain.context.excerpts import Span, clipped, trimmed
+from brain.context.formats import TextFormat
+from brain.passages import Passage
+
+MIN_CLIPPED_BYTES = 40
+
+
+class Page:
+    def __init__(
+        self, form: TextFormat, room: int, max_items: int | None, earlier: "Page | None" = None
+    ) -> None:
+        self.form = form
+        self.room = room
+        self.items: list[Passage] = []
+        self._max_items = max_items
+        self._shown: defaultdict[str, set[int]] = earlier._shown if earlier else defaultdict(set)
+
+    def unseen(self, path: str, lines: Sequence[str], span: Span) -> list[Span]:
+        """The stretches of `span` that neither this page nor an earlier one holds."""
+        runs = groupby(range(span[0], span[1] + 1), key=self._shown[path].__contains__)
+        stretches = [list(numbers) for shown, numbers in runs if not shown]
+        return [kept for numbers in stretches if (kept := trimmed(lines, (numbers[0], numbers[-1])))]
+
+    def add(self, passages: Sequence[Passage], allowance: int) -> bool:
+        """Add all of them if they cost at most `allowance` and fit, or else none."""
+        cost = sum(map(self.form.cost, passages))
+        too_many = self._max_items is not None and len(self.items) + len(passages) > self._max_items
+        repeats = any(not self._shown[p.path].isdisjoint(_numbers(p)) for p in passages)
+        if not passages or cost > min(allowance, self.room) or too_many or repeats:
+            return False
+        self.room -= cost
+        self.items += passages
+        for passage in passages:
+            self._shown[passage.path].update(_numbers(passage))
+        return True
+
+    def add_clipped(self, line: Passage, allowance: int) -> bool:
+        """Add the start of a single line, such as a paragraph, that is too long to give whole."""
+        line = line._replace(remark="line cut short")
+        size = min(allowance, self.room) - self.form.cost(line._replace(text=""))
+        while size >= MIN_CLIPPED_BYTES:
+            if self.add([line._replace(text=clipped(line.text, size))], allowance):
+                return True
+            size = size * 3 // 4  # JSON's escapes cost more than the text
+        return False
+
+    def replace(self, old: Sequence[Passage], new: Passage) -> bool:
+        """Put `new` in the place of passages that it contains, if it fits."""
+        gain = sum(map(self.form.cost, old)) - self.form.cost(new)
+        own = {number for passage in old for number in _numbers(passage)}
+        if self.room + gain < 0 or self._shown[new.path].intersection(_numbers(new)) - own:
+            return False
+        self.room += gain
+        self.items[self.items.index(old[0])] = new
+        self.items = [item for item in self.items if item not in old]
+        self._shown[new.path].update(_numbers(new))
+        return True
+
+
+def _numbers(passage: Passage) -> range:
+    return range(passage.start_line, passage.end_line + 1)

@@ -1,0 +1,29 @@
+"""Chooses which ranked chunks deserve a place in a pack, and in what order."""
+
+from brain.search import weights
+from brain.search.ranking import Ranked, Ranking
+
+MAX_PASSAGES = 80
+KNOWLEDGE_PLACE = 2  # decisions and notes come after this many passages, before the budget runs low
+
+
+def select(ranking: Ranking) -> list[Ranked]:
+    if not ranking.ranked:
+        return []
+    best = max(hit.score for hit in ranking.ranked)
+    near = [hit for hit in ranking.ranked if hit.exact or hit.score >= best - weights.PACK_MARGIN][
+        :MAX_PASSAGES
+    ]
+    knowledge = _best_knowledge(ranking, best)
+    return list(dict.fromkeys([*near[:KNOWLEDGE_PLACE], *knowledge, *near[KNOWLEDGE_PLACE:]]))
+
+
+def _best_knowledge(ranking: Ranking, best: float) -> list[Ranked]:
+    """The best decision, spec and note that bear on the question. They need not beat the code."""
+    found: dict[str, Ranked] = {}
+    for hit in ranking.ranked:
+        if hit.source.kind != "code":
+            margin = weights.NOTE_MARGIN if hit.source.kind == "note" else weights.PACK_MARGIN
+            if hit.score - ranking.share("is_prose", hit) >= best - margin:
+                found.setdefault(hit.source.kind, hit)
+    return list(found.values())

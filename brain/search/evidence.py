@@ -1,0 +1,126 @@
+"""Collects the candidates for a question, and the raw scores that the signals judge."""
+
+from collections.abc import Sequence
+from math import log
+from typing import NamedTuple
+
+from brain.search import weights
+from brain.search.question import Question
+from brain.store import Store
+from brain.store.candidates import Candidates, ChunkRow, Scope
+from brain.store.ids import first_id, source_of
+from brain.store.query import Query, Source
+from brain.store.vectors import VectorIndex
+from brain.vectors.tiers import Tier
+
+BY_TEXT = 200
+BY_TEXT_IN_REPORTS = 400
+BY_MEANING = 100
+DEFINITIONS_PER_NAME = 12
+MAX_TERMS = 48  # of a long text, the most telling
+MIN_SIMILARITY = 0.3  # under it, a chunk that shares no word with the question is noise
+
+
+class Evidence(NamedTuple):
+    """Scores are keyed by chunk id or by source id. A missing key means no match."""
+
+    question: Question
+    chunks: list[ChunkRow]
+    sources: dict[int, Source]
+    phrases: list[str]  # the terms that were searched for
+    rarity: dict[str, float]  # inverse document frequency
+    text: dict[int, float]
+    headline_text: dict[int, float]
+    pair_text: dict[int, float]
+    file_text: dict[int, float]
+    file_headline_text: dict[int, float]
+    similarity: dict[int, float]
+    defining: set[int]  # the chunks that define the symbol that is the whole query
+    labelled: dict[int, str]  # notes that the question names, with the name
+    named_files: dict[int, float]  # files that it names, with how surely
+    frames: list[int]  # the chunks that its `path:line`s point into, in order
+
+
+def gather(store: Store, query: Query, question: Question, scope: Scope, vector: bytes | None) -> Evidence:
+    finder, vectors = Candidates(store.db, scope), VectorIndex(store)
+    rarity = _rarity(finder, question)
+    phrases = sorted(rarity, key=lambda term: -rarity[term] * (1 + log(question.terms[term])))[:MAX_TERMS]
+    depth = BY_TEXT_IN_REPORTS if question.is_report else BY_TEXT
+    discount = 1.0 if question.about_tests else weights.SIDE_DISCOUNT
+    text = finder.matching(phrases, weights.CHUNK_COLUMNS, depth, discount)
+    headline = question.headline_terms if question.is_report else ()
+    headline_text = finder.matching(headline, weights.CHUNK_COLUMNS, BY_TEXT, discount)
+
+    labelled = finder.labelled(question.labels)
+    named_files, frames = _named_files(finder, question)
+    defining = set(finder.defining([".".join(question.symbol)], BY_TEXT)) if question.symbol else set()
+    names = {".".join(parts[-length:]) for parts in question.names for length in (1, 2)}
+    found = {*text, *headline_text, *frames, *defining, *finder.defining(names, DEFINITIONS_PER_NAME)}
+    found.update(map(first_id, {*labelled, *named_files} - set(map(source_of, found))))
+
+    similarity: dict[int, float] = {}
+    if vector:
+        # Tests and long docs are most of a large index, and their words find them well enough.
+        last_tier = Tier.REST if scope.paths or question.about_tests or len(text) < depth else Tier.SOURCE
+        similarity = vectors.similarities(
+            vector, {*found, *vectors.nearest(vector, scope, last_tier, BY_MEANING)}
+        )
+        found.update(chunk for chunk, cosine in similarity.items() if cosine >= MIN_SIMILARITY)
+
+    sources = query.sources(set(map(source_of, found)))
+    return Evidence(
+        question,
+        finder.chunks(found),
+        sources,
+        phrases,
+        rarity,
+        text,
+        headline_text,
+        finder.scores(question.pairs, weights.CHUNK_COLUMNS, found),
+        finder.file_scores(phrases, weights.FILE_COLUMNS, sources),
+        finder.file_scores(headline, weights.FILE_COLUMNS, sources),
+        {chunk: cosine for chunk, cosine in similarity.items() if chunk in found},
+        defining,
+        labelled,
+        named_files,
+        frames,
+    )
+
+
+def _rarity(finder: Candidates, question: Question) -> dict[str, float]:
+    files = finder.file_count()
+    return {
+        term: log(1 + files / count)
+        for term, count in sorted(finder.file_frequencies(question.terms).items())
+    }
+
+
+def _named_files(finder: Candidates, question: Question) -> tuple[dict[int, float], list[int]]:
+    """A mention goes to the files that share the longest tail with it, so another machine's paths match."""
+    if not question.paths:
+        return {}, []
+    files = finder.files_named({mention.path.rpartition("/")[2] for mention in question.paths})
+    parts = {source: path.split("/") for source, path in files.items()}
+    sureness: dict[int, float] = {}
+    frames = []
+    for mention in question.paths:
+        wanted = mention.path.split("/")
+        tails = {
+            source: _shared_tail(wanted, path) for source, path in parts.items() if path[-1] == wanted[-1]
+        }
+        longest = max(tails.values(), default=0)
+        best = [source for source, tail in tails.items() if tail == longest]
+        if len(best) > DEFINITIONS_PER_NAME:
+            continue
+        for source in best:
+            # `/usr/lib/json/utils.py` is not our `shop/utils.py`.
+            if longest > 1 or len(wanted) == 1 or len(parts[source]) == 1:
+                sureness[source] = max(sureness.get(source, 0), 1 / len(best))
+                if mention.line and (chunk := finder.chunk_at(source, mention.line)):
+                    frames.append(chunk)
+    return sureness, frames
+
+
+def _shared_tail(left: Sequence[str], right: Sequence[str]) -> int:
+    same = [one == other for one, other in zip(reversed(left), reversed(right), strict=False)]
+    return [*same, False].index(False)

@@ -1,0 +1,39 @@
+"""A question that finds an old decision is about its successor too, so the successor goes above it."""
+
+from collections.abc import Callable, Mapping
+
+from brain.search.ranking import Ranked
+from vault.decisions import Decision
+
+_JUST_ABOVE = 0.01
+
+
+def lift_successors(
+    ranked: list[Ranked], decisions: Mapping[str, Decision], opening: Callable[[str], Ranked | None]
+) -> list[Ranked]:
+    """`opening` gives a hit for a successor that did not match, or None if the search leaves it out."""
+    best: dict[str, Ranked] = {}
+    for hit in ranked:
+        best.setdefault(hit.source.path, hit)
+    lifted: dict[str, Ranked] = {}
+    for old in best.values():
+        for path, steps in _successors(old.source.path, decisions).items():
+            current = lifted.get(path) or best.get(path) or opening(path)
+            score = old.score + steps * _JUST_ABOVE
+            if current and current.score < score:
+                lifted[path] = current._replace(score=score)
+    kept = [hit for hit in ranked if hit.source.path not in lifted or hit is not best[hit.source.path]]
+    return sorted([*kept, *lifted.values()], key=Ranked.order)
+
+
+def _successors(path: str, decisions: Mapping[str, Decision]) -> dict[str, int]:
+    """All that replace a decision, each with the number of steps to it."""
+    steps = {path: 0}
+    queue = [path]
+    for current in queue:
+        for successor in decisions[current].superseded_by if current in decisions else ():
+            if successor not in steps:
+                steps[successor] = steps[current] + 1
+                queue.append(successor)
+    del steps[path]
+    return steps

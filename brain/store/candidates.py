@@ -1,0 +1,159 @@
+"""The read port's search side: it finds chunks and gives raw scores. `brain.search` weighs them."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import apsw
+
+from brain.store.query import as_json
+
+IN_LIST = "IN (SELECT value FROM json_each(?))"
+
+
+class Scope(NamedTuple):
+    """Which files a search looks at. Each field that is set narrows it."""
+
+    kinds: tuple[str, ...] = ()
+    paths: tuple[str, ...] = ()  # prefixes
+    tag: str | None = None
+
+    def condition(self) -> tuple[str, list[str]]:
+        """SQL over the table `source`, and its values."""
+        clauses, values = ["TRUE"], []
+        if self.kinds:
+            clauses.append(f"source.kind {IN_LIST}")
+            values.append(as_json(self.kinds))
+        if self.paths:
+            clauses.append(f"({' OR '.join(['instr(source.path, ?) = 1'] * len(self.paths))})")
+            values += self.paths
+        if self.tag:
+            clauses.append("source.id IN (SELECT source FROM label WHERE instr(name || '/', ?) = 1)")
+            values.append(f"#{self.tag.removeprefix('#').casefold()}/")
+        return " AND ".join(clauses), values
+
+
+class ChunkRow(NamedTuple):
+    id: int
+    start_line: int
+    end_line: int
+    title: str
+    symbol_id: int | None
+    symbol: str | None
+    symbol_kind: str | None
+
+
+class ColumnWeights(NamedTuple):
+    name: float
+    path: float
+    body: float = 1.0
+
+
+def _any_of(phrases: Iterable[str]) -> str:
+    # Terms hold no quotes, and in quotes nothing is an operator.
+    return " OR ".join(f'"{phrase}"' for phrase in phrases)
+
+
+class Candidates:
+    def __init__(self, db: apsw.Connection, scope: Scope) -> None:
+        self._db = db
+        self._where, self._values = scope.condition()
+        self._matching = (
+            "FROM chunk_text CROSS JOIN source ON source.id = chunk_text.rowid >> 16"
+            f" WHERE chunk_text MATCH ? AND {self._where}"
+        )
+
+    def matching(
+        self, phrases: Sequence[str], weights: ColumnWeights, limit: int, side_discount: float
+    ) -> dict[int, float]:
+        """The best chunks with their BM25. For the cut, what is neither source nor a note is discounted."""
+        if not phrases:
+            return {}
+        rows = self._db.execute(
+            "SELECT chunk_text.rowid, source.role = 'source' OR source.kind != 'code' AS main,"
+            f" -bm25(chunk_text, ?, ?, ?) * iif(source.role = 'source' OR source.kind != 'code', 1, ?) AS score"
+            f" {self._matching} ORDER BY score DESC LIMIT ?",
+            (*weights, side_discount, _any_of(phrases), *self._values, limit),
+        )
+        return {chunk: score if main else score / side_discount for chunk, main, score in rows}
+
+    def count_matching(self, phrases: Sequence[str], besides: Iterable[int]) -> int:
+        if not phrases:
+            return 0
+        select = f"SELECT count(*) {self._matching} AND +chunk_text.rowid NOT {IN_LIST}"
+        return int(self._db.execute(select, (_any_of(phrases), *self._values, as_json(besides))).get)
+
+    def scores(
+        self, phrases: Sequence[str], weights: ColumnWeights, chunks: Iterable[int]
+    ) -> dict[int, float]:
+        return self._bm25("chunk_text", phrases, weights, chunks)
+
+    def file_scores(
+        self, phrases: Sequence[str], weights: ColumnWeights, ids: Iterable[int]
+    ) -> dict[int, float]:
+        return self._bm25("source_text", phrases, weights, ids)
+
+    def _bm25(
+        self, table: str, phrases: Sequence[str], weights: ColumnWeights, ids: Iterable[int]
+    ) -> dict[int, float]:
+        if not phrases:
+            return {}
+        # The plus sign keeps SQLite from running the whole match again for each id.
+        select = (
+            f"SELECT rowid, -bm25({table}, ?, ?, ?) FROM {table} WHERE {table} MATCH ? AND +rowid {IN_LIST}"
+        )
+        return dict(self._db.execute(select, (*weights, _any_of(phrases), as_json(ids))))
+
+    def file_frequencies(self, terms: Iterable[str]) -> dict[str, int]:
+        """In how many files each term stands; terms in none are left out."""
+        return dict(
+            self._db.execute(f"SELECT term, doc FROM source_terms WHERE term {IN_LIST}", (as_json(terms),))
+        )
+
+    def file_count(self) -> int:
+        return int(self._db.execute("SELECT count(*) FROM source_text_docsize").get)
+
+    def defining(self, names: Iterable[str], limit_each: int) -> list[int]:
+        """The first chunk of each definition of these names; source files first where there are too many."""
+        select = (
+            "SELECT symbol.id >> 16, line FROM symbol CROSS JOIN source ON source.id = symbol.id >> 16"
+            f" WHERE bare = ? AND substr('.' || symbol.name, ?) = ? AND {self._where}"
+            " ORDER BY role != 'source', path LIMIT ?"
+        )
+        wanted = [
+            (name.rpartition(".")[2], -len(name) - 1, f".{name}", *self._values, limit_each) for name in names
+        ]
+        places = self._db.executemany(select, wanted).fetchall()
+        return [chunk for source, line in places if (chunk := self.chunk_at(source, line))]
+
+    def holds(self, source: int) -> bool:
+        select = f"SELECT 1 FROM source WHERE id = ? AND chunks AND {self._where}"
+        return bool(self._db.execute(select, (source, *self._values)).get)
+
+    def labelled(self, names: Iterable[str]) -> dict[int, str]:
+        """The notes that have one of these case-folded names, each with its longest."""
+        rows = self._db.execute(
+            "SELECT source, label.name FROM label CROSS JOIN source ON source.id = label.source"
+            f" WHERE label.name {IN_LIST} AND chunks AND {self._where} ORDER BY length(label.name)",
+            (as_json(names), *self._values),
+        )
+        return dict(rows)
+
+    def files_named(self, file_names: Iterable[str]) -> dict[int, str]:
+        """The paths that end in one of these names."""
+        select = f"SELECT id, path FROM source WHERE name {IN_LIST} AND chunks AND {self._where}"
+        return dict(self._db.execute(select, (as_json(file_names), *self._values)))
+
+    def chunk_at(self, source: int, line: int) -> int | None:
+        chunk: int | None = self._db.execute(
+            "SELECT max(id) FROM chunk WHERE id BETWEEN ?1 << 16 AND (?1 << 16) + 65535 AND start_line <= ?2",
+            (source, line),
+        ).get
+        return chunk
+
+    def chunks(self, ids: Iterable[int]) -> list[ChunkRow]:
+        rows = self._db.execute(
+            "SELECT c.id, c.start_line, c.end_line, c.title, s.id, s.name, s.kind"
+            f" FROM chunk c LEFT JOIN symbol s ON s.id = c.symbol WHERE c.id {IN_LIST}",
+            (as_json(ids),),
+        )
+        return list(map(ChunkRow._make, rows))

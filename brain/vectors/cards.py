@@ -1,0 +1,65 @@
+"""The text by which a chunk is embedded.
+
+A sentence model reads code badly and slowly, but reads a few words about it well. So code is embedded by a card: its
+file's name, its own name, its doc comment and its first words. Prose is embedded as it stands.
+"""
+
+import re
+from collections.abc import Sequence
+from hashlib import blake2b
+
+from brain.search.question import Question
+from brain.store.rows import file_stem
+from brain.store.vectors import ChunkOutline, PendingFile
+from brain.terms import split_identifier
+from brain.vectors.models import Text
+
+CARD_TOKENS = 32
+PROSE_TOKENS = 256
+QUESTION_TOKENS = 64
+_CHARACTERS_PER_TOKEN = 8  # generous: it only spares the tokenizer text that would be cut anyway
+
+_WORDS = re.compile(r"[^\W\d]\w*")
+_IDENTIFIER = re.compile(r"\b\w*(?:_|[a-z]{2}[A-Z][a-z])\w*")
+_KEYWORDS = frozenset(
+    ["def", "self", "cls", "this", "class", "func", "fn", "function", "return", "pub", "public", "private", "protected", "static", "final", "const", "let", "var", "void", "int", "str", "string", "bool", "none", "null", "nil", "true", "false", "if", "else", "import", "from", "new", "async", "await", "override", "export", "package", "use", "using", "namespace", "include", "mut", "impl", "end", "param"]
+)
+_FOLDER_STANDS_FOR = frozenset(["__init__", "index", "mod", "main", "lib", "base", "init"])
+
+
+def card_of(file: PendingFile, chunk: ChunkOutline, lines: Sequence[str]) -> Text:
+    text = "\n".join(
+        lines[max(chunk.start_line, min(chunk.symbol_line, chunk.end_line)) - 1 : chunk.end_line]
+    )
+    if file.kind != "code":
+        heading = chunk.title if file.title in chunk.title else f"{file.title} > {chunk.title}"
+        prose = text if heading in text.partition("\n")[0] else f"{heading}\n{text}"
+        return Text(prose[: PROSE_TOKENS * _CHARACTERS_PER_TOKEN], PROSE_TOKENS)
+    doc = chunk.doc if chunk.start_line <= chunk.symbol_line else ""
+    source = (
+        f"{_file_words(file.path)} {chunk.symbol} {doc} {text[: CARD_TOKENS * _CHARACTERS_PER_TOKEN * 2]}"
+    )
+    words = dict.fromkeys(word for word in plain_words(source) if word not in _KEYWORDS)
+    return Text(" ".join(list(words)[:CARD_TOKENS]), CARD_TOKENS)
+
+
+def question_text(question: Question) -> Text:
+    """Identifiers are split, as they are in cards."""
+    opening = question.text[: QUESTION_TOKENS * _CHARACTERS_PER_TOKEN]
+    return Text(_IDENTIFIER.sub(lambda name: " ".join(split_identifier(name[0])), opening), QUESTION_TOKENS)
+
+
+def _file_words(path: str) -> str:
+    stem = file_stem(path)
+    return path.split("/")[-2] if stem in _FOLDER_STANDS_FOR and "/" in path else stem
+
+
+def plain_words(text: str) -> list[str]:
+    """`getUser(id)` gives `get`, `user`, `id`."""
+    return [part.lower() for word in _WORDS.findall(text) for part in split_identifier(word) if len(part) > 1]
+
+
+def key_of(text: Text) -> int:
+    return int.from_bytes(
+        blake2b(f"{text.max_tokens} {text.text}".encode(), digest_size=8).digest(), signed=True
+    )

@@ -1,0 +1,103 @@
+"""A project's use of its model: it keeps vectors coming, embeds questions, and says when it cannot."""
+
+import threading
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import cached_property
+
+from brain.listener import Listener
+from brain.search.question import Question
+from brain.settings.config import Settings
+from brain.store import Store
+from brain.store.vectors import VectorIndex
+from brain.vectors import background
+from brain.vectors.cards import question_text
+from brain.vectors.fill import CHUNKS_PER_COMMIT, fill_slice, fill_vectors
+from brain.vectors.models import (
+    Model,
+    ModelUnavailable,
+    embed,
+    fetch_model,
+    find_model,
+    is_loaded,
+    load_encoder,
+)
+
+SLICE_TOKENS = 1500  # about a tenth of a second: an edit, or a small project
+SLICE_TOKENS_WITHOUT_BACKGROUND = 6000
+_WITHOUT = "searching by text and structure only"
+
+
+class Meaning:
+    def __init__(self, settings: Settings, env: Mapping[str, str], listener: Listener) -> None:
+        self._name, self._backend, self._env, self._listener = settings.model, settings.backend, env, listener
+        self._has_background = env.get("BRAIN_BACKGROUND") != "off"
+        self._has_failed = False
+
+    @cached_property
+    def _model(self) -> Model | None:
+        return None if self._name == "none" else find_model(self._name, self._backend, self._env)
+
+    def load_ahead(self) -> None:
+        """Load the model while the caller looks at the files."""
+
+        def load(model: Model) -> None:
+            with suppress(ModelUnavailable):  # whoever needs it will say so
+                load_encoder(model)
+
+        if self._model and not is_loaded(self._model):
+            threading.Thread(target=load, args=[self._model]).start()
+
+    def fill(self, store: Store) -> None:
+        """Make every vector now."""
+        if self._name != "none":
+            model = fetch_model(self._name, self._backend, self._env)
+            fill_vectors(store, model, lambda done, total: self._listener.progress("Embedding", done, total))
+
+    def catch_up(self, store: Store) -> None:
+        """Make the few vectors that an edit calls for, so that the answer does not depend on timing."""
+        index = VectorIndex(store)
+        if self._model is None:
+            return
+        pending = sum(file.chunks for file in index.pending(CHUNKS_PER_COMMIT + 1))
+        is_other_model = index.profile() is not None and not self._is_current(index)
+        try:
+            if not self._has_background and (pending or is_other_model):
+                fill_slice(store, self._model, SLICE_TOKENS_WITHOUT_BACKGROUND)
+            elif 0 < pending <= CHUNKS_PER_COMMIT or is_other_model:
+                fill_slice(store, self._model, SLICE_TOKENS)
+        except ModelUnavailable as error:
+            self._give_up(error)
+
+    def follow_up(self, store: Store) -> None:
+        """Have the missing vectors made in the background, and say that they are missing."""
+        index = VectorIndex(store)
+        if self._name == "none" or self._has_failed or (self._model and not index.pending(1)):
+            return None
+        if self._model is None and (failure := background.recent_failure(store, self._name)):
+            return self._listener.notice(f"{_WITHOUT}: {failure}")
+        if self._has_background:
+            background.start_filling(store, self._name, self._backend, self._env)
+        outlook = "they follow in the background" if self._has_background else "`brain index` makes the rest"
+        if self._model is None:
+            return self._listener.notice(
+                f"{_WITHOUT}: the model for vectors is not here yet; `brain index` fetches it"
+            )
+        done, total = index.progress()
+        return self._listener.notice(f"{done:,} of {total:,} vectors are ready; {outlook}")
+
+    def vector_of(self, store: Store, question: Question) -> bytes | None:
+        if self._model and not self._has_failed and self._is_current(VectorIndex(store)):
+            try:
+                return embed(self._model, [question_text(question)])[0]
+            except ModelUnavailable as error:
+                self._give_up(error)
+        return None
+
+    def _is_current(self, index: VectorIndex) -> bool:
+        profile = index.profile()
+        return bool(profile and self._model and profile.model == self._model.identity)
+
+    def _give_up(self, error: ModelUnavailable) -> None:
+        self._has_failed = True
+        self._listener.notice(f"{_WITHOUT}: {error.message}")

@@ -1,0 +1,100 @@
+"""The table of commands, and the one place where a failure becomes a line and an exit code."""
+
+import os
+from functools import cache
+from typing import Annotated, Any
+
+import apsw
+import typer
+
+from brain.context.formats import harmless
+from brain.errors import BrainError, UsageError
+from cli.call import Call
+from cli.commands import index, pull
+from cli.options import call_of
+
+INTERRUPTED = 130
+
+app = typer.Typer(
+    name="brain",
+    help="Pull the right code, notes and decisions from this project, under a budget. Nothing needs setting up first.",
+    add_completion=False,
+    no_args_is_help=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+for area, commands in {
+    "Pull": [pull.context, pull.search, pull.show, pull.links],
+    "Index": [index.init, index.index, index.status, index.trust],
+}.items():
+    for command in commands:
+        app.command(rich_help_panel=area)(command)
+
+
+def _print_version(context: typer.Context, wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        call_of(context).print(f"brain {version('brain')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _before_any_command(
+    context: typer.Context,
+    folder: Annotated[
+        str, typer.Option("-C", metavar="DIR", help="Run as if in this folder.", show_default=False)
+    ] = "",
+    _version: Annotated[
+        bool, typer.Option("--version", help="Print the version.", callback=_print_version)
+    ] = False,
+) -> None:
+    call = call_of(context)
+    call.folder = os.path.join(call.folder, folder)
+
+
+@cache
+def _parser() -> Any:
+    return typer.main.get_command(app)
+
+
+def run(call: Call) -> int:
+    """Run one call to its end and give its exit code."""
+    call.wants_json = "--json" in call.arguments  # for errors that come before the options are read
+    try:
+        with call.cleanup:
+            code = _parser().main(list(call.arguments), "brain", standalone_mode=False, obj=call)
+        return code if isinstance(code, int) else 0
+    except (KeyboardInterrupt, typer.Abort):
+        return INTERRUPTED
+    except BrokenPipeError:
+        return 0  # the reader has all that it wanted
+    except Exception as error:
+        refusal = _as_refusal(error)
+        if refusal.code == "internal" and call.env.get("BRAIN_DEBUG"):
+            import traceback
+
+            call.write(traceback.format_exc(), call.stderr)
+        return _report(call, refusal)
+
+
+def _as_refusal(error: Exception) -> BrainError:
+    if isinstance(error, BrainError):
+        return error
+    if isinstance(error, typer.TyperException):
+        context = getattr(error, "ctx", None)
+        return UsageError(
+            f"{error.format_message().rstrip('.')}; see `{context.command_path if context else 'brain'} --help`"
+        )
+    if isinstance(error, (OSError, apsw.FullError, apsw.IOError, apsw.CantOpenError, apsw.ReadOnlyError)):
+        return BrainError("system", f"{error}; check the disk's free space and the folder's permissions")
+    return BrainError("internal", f"{error!r}; run again with BRAIN_DEBUG=1 to see where, and report it")
+
+
+def _report(call: Call, error: BrainError) -> int:
+    message = harmless(" ".join(error.message.split()))
+    if call.wants_json:
+        call.print_json({"error": {"code": error.code, "message": message}})
+    else:
+        call.listener.notice(message)
+    return 2 if isinstance(error, UsageError) else 1

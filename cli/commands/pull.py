@@ -1,0 +1,88 @@
+"""`context`, `search`, `show` and `links`."""
+
+from typing import Annotated
+
+import typer
+
+from brain.show import DEFAULT_TOKENS
+from cli import views
+from cli.options import Json, Kinds, Limit, Offset, Paths, QueryWords, call_of
+
+
+def context(
+    context: typer.Context,
+    query: QueryWords,
+    budget: Annotated[
+        int | None, typer.Option(metavar="TOKENS", help="The most that is printed.", show_default="2000")
+    ] = None,
+    kind: Kinds = None,
+    path: Paths = None,
+    page: Annotated[
+        int, typer.Option(min=1, metavar="N", help="Go on with what earlier pages left out.")
+    ] = 1,
+    _json: Json = False,
+) -> None:
+    """The code, decisions and notes that answer a question, in one pack."""
+    call = call_of(context)
+    pack = call.project().context(
+        call.read_query(query), budget=budget, kinds=kind or (), paths=path or (), page=page, form=call.form
+    )
+    call.write(pack.text)
+
+
+def search(
+    context: typer.Context,
+    query: QueryWords,
+    kind: Kinds = None,
+    path: Paths = None,
+    tag: Annotated[
+        str | None, typer.Option(metavar="TAG", help="Only notes with this tag or one below it.")
+    ] = None,
+    limit: Limit = 10,
+    offset: Offset = 0,
+    explain: Annotated[
+        bool, typer.Option("--explain", help="Show what each signal adds to the score.")
+    ] = False,
+    _json: Json = False,
+) -> None:
+    """Where to look: the best passages, a few lines of each."""
+    call = call_of(context)
+    result = call.project().search(
+        call.read_query(query),
+        kinds=kind or (),
+        paths=path or (),
+        tag=tag,
+        limit=limit,
+        offset=offset,
+        explain=explain,
+    )
+    views.print_hits(call, result, offset)
+
+
+def show(
+    context: typer.Context,
+    targets: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="TARGET...", help="PATH:10-20, PATH:LINE, a path, a symbol, a note or Note#Heading."
+        ),
+    ],
+    budget: Annotated[int, typer.Option(metavar="TOKENS", help="The most that is printed.")] = DEFAULT_TOKENS,
+    _json: Json = False,
+) -> None:
+    """The text of a hit, a symbol, a note or a line range."""
+    call = call_of(context)
+    call.write(call.project().show(*targets, budget=budget, form=call.form).text)
+
+
+def links(
+    context: typer.Context,
+    note: Annotated[str, typer.Argument(metavar="NOTE", help="A path, a name, an alias or a decision's id.")],
+    limit: Limit = 40,
+    offset: Offset = 0,
+    _json: Json = False,
+) -> None:
+    """A note's links and backlinks."""
+    call = call_of(context)
+    outgoing, incoming = call.project().links(note)
+    views.print_links(call, outgoing, incoming, limit, offset)

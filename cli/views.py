@@ -1,0 +1,156 @@
+"""What commands print: JSON, compact text for a pipe, or the same text in colour for a terminal."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from brain.api import Passage, SearchResult, Status
+from brain.context.excerpts import line_worths
+from brain.context.formats import harmless
+from brain.notes import NoteLink
+from brain.settings.trust import Request
+from cli.call import Call
+
+if TYPE_CHECKING:
+    from brain.settings.init import InitReport
+
+PREVIEW_LINES = 2
+PREVIEW_WIDTH = 140
+
+Row = Sequence[tuple[str, str]]  # pieces of one line, each with its style
+
+
+def print_rows(call: Call, rows: Iterable[Row]) -> None:
+    if not call.for_person:
+        return call.print(*(harmless("".join(text for text, _ in row)).rstrip() for row in rows))
+    from rich.text import Text
+
+    call.listener.end_progress()
+    lines = (Text.assemble(*((harmless(text), style) for text, style in row)) for row in rows)
+    return call.console(call.stdout).print(Text("\n").join(lines), soft_wrap=True)
+
+
+def more(omitted: int, option: str) -> list[Row]:
+    return [[(f"{omitted:,} more; add {option}", "dim")]] if omitted > 0 else []
+
+
+def print_hits(call: Call, result: SearchResult, offset: int) -> None:
+    if call.wants_json:
+        return call.print_json(result.to_json())
+    rows: list[Row] = []
+    for hit in result.hits:
+        rows.append([(hit.id, "bold cyan"), (f" {hit.caption}", "bold")])
+        rows += ([(f"  {number}: ", "dim"), (line, "")] for number, line in _preview(hit, result))
+        if hit.signals:
+            rows.append(
+                [("  " + ", ".join(f"{name} {share:g}" for name, share in hit.signals.items()), "yellow")]
+            )
+    rows += more(result.omitted, f"--offset {offset + len(result.hits)}")
+    return print_rows(call, rows or [[("Nothing matches.", "dim")]])
+
+
+def _preview(hit: Passage, result: SearchResult) -> list[tuple[int, str]]:
+    """The line that defines the symbol, and those that hold most of the query."""
+    lines = hit.text.split("\n")
+    worths = line_worths(lines, result.rarity)
+    name = (hit.symbol or "").rpartition(".")[2]
+    defining = [
+        n for n, line in enumerate(lines) if name and name in line and line.lstrip()[:1] not in "#/*@"
+    ][:1]
+    telling = [n for n, line in enumerate(lines) if any(map(str.isalnum, line)) and not line.startswith("# ")]
+    by_worth = sorted(telling or range(len(lines)), key=lambda n: -worths[n])
+    chosen = list(dict.fromkeys([*defining, *by_worth]))[:PREVIEW_LINES]
+    return [(hit.start_line + n, _shortened(lines[n].strip(), result)) for n in sorted(chosen)]
+
+
+def _shortened(line: str, result: SearchResult) -> str:
+    """A paragraph is often one line, so show the stretch that matches."""
+    if len(line) <= PREVIEW_WIDTH:
+        return line
+    starts = [
+        0,
+        *(line.find(" ", n) + 1 for n in range(PREVIEW_WIDTH // 2, len(line) - 40, PREVIEW_WIDTH // 2)),
+    ]
+    worths = line_worths([line[start : start + PREVIEW_WIDTH] for start in starts], result.rarity)
+    start = starts[worths.index(max(worths))]
+    return (
+        f"{'…' * bool(start)}{line[start : start + PREVIEW_WIDTH]}{'…' * (start + PREVIEW_WIDTH < len(line))}"
+    )
+
+
+def print_links(
+    call: Call, outgoing: list[NoteLink], incoming: list[NoteLink], limit: int, offset: int
+) -> None:
+    page = slice(offset, offset + limit if limit else None)
+    omitted = sum(len(links[offset:]) - len(links[page]) for links in (outgoing, incoming))
+    if call.wants_json:
+        lists = {"links": outgoing[page], "backlinks": incoming[page]}
+        as_json = {name: [link._asdict() for link in links] for name, links in lists.items()}
+        return call.print_json({**as_json, "omitted": omitted})
+    rows: list[Row] = [[(f"Links ({len(outgoing)})", "bold")]]
+    for link in outgoing[page]:
+        target = (link.target or link.written) + (f"#{link.anchor}" if link.anchor else "")
+        rows.append(
+            [(f"  {link.line}: ", "dim"), (target, "cyan"), ("" if link.target else " (no such file)", "red")]
+        )
+    rows.append([(f"Backlinks ({len(incoming)})", "bold")])
+    rows += ([(f"  {link.source}:{link.line}", "cyan")] for link in incoming[page])
+    return print_rows(call, rows + more(omitted, f"--offset {offset + limit}"))
+
+
+def _counts(counts: Iterable[tuple[str, int]]) -> str:
+    return ", ".join(f"{name} {count:,}" for name, count in counts)
+
+
+def _field(name: str, value: str) -> Row:
+    return [(f"{name:<10}", "bold"), (value, "")]
+
+
+def print_indexed(call: Call, status: Status) -> None:
+    if call.wants_json:
+        return call.print_json(status.to_json())
+    skipped = f" {len(status.skipped):,} skipped; `brain status` says why." if status.skipped else ""
+    return call.print(
+        f"Indexed {status.files:,} files ({status.read:,} read anew, {status.removed:,} removed), {status.symbols:,} "
+        f"symbols, {status.vectors_done:,} of {status.vectors_total:,} vectors.{skipped}"
+    )
+
+
+def print_status(call: Call, status: Status, limit: int) -> None:
+    if call.wants_json:
+        return call.print_json(status.to_json())
+    dirty = f", {len(status.dirty):,} changed since" if status.dirty else ""
+    model = f", {status.model}, {status.dimensions} dimensions" if status.model else ""
+    rows = [
+        _field("Project", status.root),
+        _field("Snapshot", f"{status.commit[:12]}{dirty}" if status.commit else "no commit"),
+        _field(
+            "Files", f"{status.files:,}" + (f" ({_counts(status.kinds.items())})" if status.files else "")
+        ),
+        _field("Languages", _counts(status.languages.items())),
+        _field("Symbols", f"{status.symbols:,}"),
+        _field("Vectors", f"{status.vectors_done:,} of {status.vectors_total:,}{model}"),
+    ]
+    for title, entries in (("Skipped", status.skipped), ("Warnings", status.warnings)):
+        if entries:
+            # A thousand images must not hide the one file that failed to parse.
+            causes = Counter(reason for _, reason in entries)
+            listed = sorted(entries, key=lambda entry: causes[entry[1]])[: limit or None]
+            rows.append(_field(title, f"{len(entries):,}"))
+            rows += ([(f"  {path}", "cyan"), (f": {reason}", "")] for path, reason in listed)
+            rows += more(len(entries) - len(listed), "--limit 0")
+    return print_rows(call, rows)
+
+
+def print_init(call: Call, report: "InitReport") -> None:
+    call.print_json(report._asdict())
+
+
+def print_approved(call: Call, approved: Sequence[Request]) -> None:
+    if call.wants_json:
+        return call.print_json({"approved": [request._asdict() for request in approved]})
+    rows = [
+        [("Approved ", "green"), (f"{key} = {value}", "bold"), (f" ({effect})", "")]
+        for key, value, effect in approved
+    ]
+    return print_rows(call, rows or [[("Nothing was approved.", "dim")]])

@@ -1,0 +1,120 @@
+"""Where a project's index lives, and whether the file found there can be used."""
+
+import os
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import closing, suppress
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+
+import apsw
+
+from brain.git import fields, open_git
+from brain.listener import Listener
+from brain.settings.cache import user_cache_folder
+from brain.store import Store
+from brain.store.connection import DAMAGE, delete_index
+from brain.store.vectors import VectorIndex
+
+CACHE_FOLDER = ".brain/cache"
+INDEX_NAME = "brain.db"
+
+# The code that decides what an index holds.
+_MAKERS = (
+    "brain/graph",
+    "brain/policy/redaction.py",
+    "brain/roles.py",
+    "brain/store",
+    "brain/terms.py",
+    "brain/vectors/cards.py",
+    "brain/vectors/tiers.py",
+    "indexers",
+    "vault",
+)
+
+
+@cache
+def code_version() -> int:
+    """A checksum of that code, so that no change to it can leave an old index in use."""
+    installed, checksum = Path(__file__).parent.parent, 0
+    for maker in _MAKERS:
+        for file in _code_files(f"{installed}/{maker}"):
+            with open(file, "rb", buffering=0) as code:
+                checksum = zlib.crc32(code.readall(), checksum)
+    return checksum
+
+
+def _code_files(place: str) -> Iterator[str]:
+    if place.endswith((".py", ".scm", ".sql")):
+        yield place
+    elif not place.endswith("__pycache__") and os.path.isdir(place):
+        for name in sorted(os.listdir(place)):
+            yield from _code_files(f"{place}/{name}")
+
+
+def cache_folder(root: Path, env: Mapping[str, str]) -> Path:
+    """In the project, unless that is read-only or a link there could lead our writes elsewhere."""
+    folder = root / CACHE_FOLDER
+    with suppress(OSError):
+        if os.path.realpath(folder) == str(folder):
+            folder.mkdir(parents=True, exist_ok=True)
+            entries = {entry.name: entry.is_file(follow_symlinks=False) for entry in os.scandir(folder)}
+            if all(entries.values()) and os.access(folder, os.W_OK):
+                if ".gitignore" not in entries:
+                    (folder / ".gitignore").write_text("*\n")
+                return folder
+    folder = user_cache_folder(env) / "brain" / sha256(os.fsencode(root)).hexdigest()[:32]
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder
+
+
+def open_index(path: Path, root: Path, env: Mapping[str, str], listener: Listener) -> Store:
+    """The index at `path`, or a new one if that cannot be used. The caller holds the write lock."""
+    salvage = None
+    if path.exists():
+        try:
+            store = Store.open(path)
+            if _is_current(store):
+                return store
+            with closing(store):
+                if _was_made_here(store):
+                    listener.notice("the index is of another version; rebuilding it")
+                    salvage = VectorIndex(store).export()
+        except (*DAMAGE, apsw.SQLError):
+            listener.notice("the index is damaged; rebuilding it")
+    delete_index(path)
+    _copy_from_sibling(path, root, env)
+    store = Store.open(path)
+    with store.writing():
+        store.remember("inode", str(store.inode))
+        store.remember("version", code_version())
+        if salvage:
+            VectorIndex(store).restore(salvage)
+    return store
+
+
+def _was_made_here(store: Store) -> bool:
+    """An index that came with a clone could say anything about the code."""
+    return bool(store.recall("inode") == str(store.inode))
+
+
+def _is_current(store: Store) -> bool:
+    return _was_made_here(store) and store.recall("version") == code_version()
+
+
+def _copy_from_sibling(path: Path, root: Path, env: Mapping[str, str]) -> None:
+    """Start a new worktree from the index of another, so that only what differs is read."""
+    has_siblings = (root / ".git").is_file() or (root / ".git/worktrees").is_dir()
+    git = open_git(root, env) if has_siblings else None
+    listed = fields(git.run("worktree", "list", "--porcelain", "-z")) if git else []
+    for line in listed:
+        sibling = Path(line.removeprefix("worktree "), CACHE_FOLDER, INDEX_NAME)
+        if line.startswith("worktree ") and sibling.is_file() and sibling.resolve() == sibling:
+            try:
+                with closing(Store.open(sibling)) as store:
+                    if _is_current(store):
+                        return store.copy_to(path)
+            except apsw.Error:
+                delete_index(path)
+    return None

@@ -1,0 +1,76 @@
+"""Brings the index in line with a survey of the files: workers read what differs, and one writer stores it."""
+
+from collections.abc import Sequence
+from functools import partial
+from itertools import chain, islice
+from pathlib import Path
+from typing import NamedTuple
+
+from brain.listener import Listener
+from brain.store import Store, repository
+from brain.store.repository import Revision
+from brain.workers import Workers, batched
+from indexers.files.survey import Survey
+
+FILES_PER_BATCH = 16
+BATCHES_PER_COMMIT = 128  # a run that is killed keeps what it has committed
+FILES_PER_WORKER = 40  # fewer are read before a worker has started
+
+
+class Changes(NamedTuple):
+    suspects: list[tuple[str, int, str]]  # path, new stamp, known digest
+    refused: list[Revision]
+    gone: list[str]
+
+
+class Update(NamedTuple):
+    """How many files an update read anew, and how many it removed."""
+
+    read: int = 0
+    removed: int = 0
+
+
+def find_changes(store: Store, survey: Survey) -> Changes:
+    known = repository.known_sources(store.db, survey.scope)
+    unknown = (0, "", None)
+    return Changes(
+        sorted(
+            (path, stamp, last[1])
+            for path, stamp in survey.stamps.items()
+            if (last := known.get(path, unknown))[0] != stamp or not stamp
+        ),
+        [
+            Revision(path, 0, "", skipped=reason)
+            for path, reason in sorted(survey.refused.items())
+            if known.get(path, unknown)[2] != reason
+        ],
+        sorted(known.keys() - survey.stamps.keys() - survey.refused.keys()),
+    )
+
+
+def apply_changes(
+    store: Store,
+    changes: Changes,
+    root: Path,
+    decision_folders: Sequence[str],
+    workers: Workers,
+    listener: Listener,
+) -> Update:
+    from indexers.extraction import Suspect, extract
+
+    with store.writing():
+        for path in changes.gone:
+            repository.drop_source(store.db, path)
+        for revision in changes.refused:
+            repository.put_source(store.db, revision)
+    batches = batched(list(map(Suspect._make, changes.suspects)), FILES_PER_BATCH)
+    results = workers.map(partial(extract, root, decision_folders), batches)
+    done = read = 0
+    while done < len(changes.suspects):
+        with store.writing():
+            for revision in chain.from_iterable(islice(results, BATCHES_PER_COMMIT)):
+                repository.put_source(store.db, revision)
+                done += 1
+                read += revision.rows is not None
+                listener.progress("Reading files", done, len(changes.suspects))
+    return Update(read, len(changes.gone))
