@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import cycle
 from typing import NamedTuple
 
 import frontmatter
@@ -37,42 +38,52 @@ class _Unreadable(Exception):
     """Carries the line and the cause."""
 
 
+class _Collection:
+    """A mapping or list that is being read."""
+
+    def __init__(self, is_mapping: bool, anchor: str | None, first_value: int) -> None:
+        self.next_is_key = cycle((is_mapping, False)).__next__
+        self.anchor = anchor
+        self.first_value = first_value
+
+
 class _TextHandler(frontmatter.YAMLHandler):  # type: ignore[misc]
-    """Folds libyaml's events, and builds no tree: nothing recurses, and an alias cannot multiply a list."""
+    """Folds libyaml's events and builds no tree, so that depth and aliases can be bounded as they come."""
 
     def split(self, text: str) -> tuple[str, str]:
         return text, ""  # given only the block, from its opening `---`
 
     def load(self, fm: str) -> dict[str, list[Value]]:
         properties: dict[str, list[Value]] = {}
-        values: list[Value] = []
-        anchors: dict[str, str] = {}
-        awaits_key: list[bool | None] = []  # for each open collection; None for a list
-        parser = yaml.CBaseLoader(fm)
-        for event in iter(parser.get_event, None):
+        values: list[Value] = []  # of the top-level key being read
+        anchors: dict[str | None, list[Value]] = {}
+        opened: list[_Collection] = []
+        repeated = 0
+        for event in iter(yaml.CBaseLoader(fm).get_event, None):
             if isinstance(event, yaml.CollectionEndEvent):
-                awaits_key.pop()
+                closed = opened.pop()
+                anchors[closed.anchor] = values[closed.first_value :] if closed.anchor else []
             if not isinstance(event, yaml.NodeEvent):
                 continue
             line = event.start_mark.line + 1 if event.start_mark else 1
-            is_key = awaits_key[-1] if awaits_key else None
-            if is_key is not None:
-                awaits_key[-1] = not is_key
+            is_key = bool(opened) and opened[-1].next_is_key()
             if isinstance(event, yaml.CollectionStartEvent):
-                awaits_key.append(True if isinstance(event, yaml.MappingStartEvent) else None)
-                if len(awaits_key) > MAX_DEPTH:
+                opened.append(
+                    _Collection(isinstance(event, yaml.MappingStartEvent), event.anchor, len(values))
+                )
+                if len(opened) > MAX_DEPTH:
                     raise _Unreadable(line, f"it nests deeper than {MAX_DEPTH} levels")
-                continue
-            if not isinstance(event, yaml.ScalarEvent):
-                text = anchors.pop(event.anchor or "", "") if not is_key else ""
-            else:
-                text = "" if not event.style and event.value in _NULLS else event.value.strip()
-                if event.anchor:
-                    anchors[event.anchor] = text
-            if is_key and len(awaits_key) == 1:
-                values = properties.setdefault(text.casefold(), [])
-            elif text and not is_key:
-                values.append(Value(text, line))
+            elif not isinstance(event, yaml.ScalarEvent):
+                aliased = anchors.get(event.anchor, [])
+                repeated += sum(len(value.text) for value in aliased)
+                if repeated > MAX_CHARACTERS:
+                    raise _Unreadable(line, f"its aliases repeat more than {MAX_CHARACTERS:,} characters")
+                values += aliased
+            elif is_key and len(opened) == 1:
+                values = properties[event.value.strip().casefold()] = []
+            elif not is_key and event.value.strip() and (event.style or event.value not in _NULLS):
+                values.append(Value(event.value.strip(), line))
+                anchors[event.anchor] = values[-1:]
         return properties
 
 

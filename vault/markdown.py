@@ -169,7 +169,7 @@ def _escaped(source: bytes, offset: int) -> bool:
 
 
 def _title(words: Sequence[str]) -> str:
-    text = "".join(words)[: 4 * MAX_HEADING_CHARACTERS]
+    text = "".join(words).lstrip("= ")[: 4 * MAX_HEADING_CHARACTERS]
     if "%%" in text:
         text = "".join(text.split("%%")[::2])
     return " ".join(shown_text(text).split())[:MAX_HEADING_CHARACTERS]

@@ -13,8 +13,16 @@ an accepted record, and so reports `0003-use-mysql.md` as superseded, although t
 Only `reading` needs a parsed note, so it is not imported here.
 """
 
-from vault.decisions.names import is_decision_folder
+from vault.decisions.names import is_decision_folder, is_rst_record
 from vault.decisions.records import Decision, DecisionRecord, Reference, Status
 from vault.decisions.settling import settle
 
-__all__ = ["Decision", "DecisionRecord", "Reference", "Status", "is_decision_folder", "settle"]
+__all__ = [
+    "Decision",
+    "DecisionRecord",
+    "Reference",
+    "Status",
+    "is_decision_folder",
+    "is_rst_record",
+    "settle",
+]

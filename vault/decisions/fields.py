@@ -28,6 +28,9 @@ _METADATA_HEADING = re.compile(
     r"meta ?(?:data)?|header|preamble|(?:document |more )?info(?:rmation)?|details|links|status .*"
     r"|related(?: (?:decisions|adrs|records))?"
 )
+_FIRST_SECTION = re.compile(
+    r"context(?: and .*)?|abstract|summary|introduction|decision(?: outcome)?|(?:considered )?options"
+)
 _ABOUT_OTHER_THINGS = re.compile(r"\b(?:options?|alternatives?|examples?|pros|appendix)\b")
 _MARKERS = re.compile(r"(?:[\s>]|[-*+]\s|\[![\w-]+\])*+")
 _LABELLED = re.compile(r":?([^:：|\[\]]{2,40}?)[*_]*\s?[:：]+(?:[*_]+(?=\s|$))?(.*)|\*\*([^*]{2,40})\*\*(.*)")
@@ -72,7 +75,7 @@ def passages(note: Note) -> Iterator[Passage]:
     skipped_level = 0
     for position, heading in enumerate(headings):
         words = label_words(heading.text)
-        is_title = position == 0 and words not in ("context", "abstract", "summary", "introduction")
+        is_title = position == 0 and not _FIRST_SECTION.fullmatch(words)
         if skipped_level and heading.level > skipped_level:
             continue
         skipped_level = heading.level if not is_title and _ABOUT_OTHER_THINGS.search(words) else 0
@@ -103,6 +106,22 @@ def passage_fields(passage: Passage) -> Iterator[Field]:
     if name := _section_name(passage.heading.text):
         values = [Line(number, _unmarked(text)) for number, text in passage.lines if re.search(r"\w", text)]
         yield Field(name, [line for line in values if name == "changelog" or not _is_other_field(line, name)])
+
+
+def statements(passage: Passage) -> Iterator[Line]:
+    """The passage's lines, with those of a wrapped sentence joined."""
+    joined = Line(0, "")
+    for number, text in passage.lines:
+        rest = text.lstrip(" \t>")
+        runs_on = rest[:1].islower() or joined.text.endswith((" by", "edes", "eded", " and", ","))
+        is_field = re.match(r"[\w -]{2,20}:\s|[-*+]\s|\|", rest)
+        if joined.text and rest and runs_on and not is_field and len(joined.text) < MAX_LINE_CHARACTERS:
+            joined = Line(joined.number, f"{joined.text} {rest.rstrip()}")
+            continue
+        if joined.text:
+            yield joined
+        joined = Line(number, rest.rstrip())
+    yield joined
 
 
 def _section_name(heading: str) -> str | None:

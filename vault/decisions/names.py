@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from vault.links import file_stem
 
-PROPOSAL_SERIES = ("RFC", "RFD", "PEP", "KEP", "BEP", "EIP", "BIP", "DEP", "JEP", "NEP", "SEP")
+PROPOSAL_SERIES = ("RFC", "RFD", "PEP", "KEP", "BEP", "EIP", "BIP", "DEP", "JEP", "NEP")
 SERIES = frozenset({"ADR", "MADR", "DR", "DEC", "DECISION", *PROPOSAL_SERIES})
 
 _DECISION_FOLDER = re.compile(
@@ -107,6 +107,18 @@ def _folder_names(path: str) -> list[str]:
 
 def _holds_decisions(folder_name: str) -> bool:
     return folder_name in _PROPOSAL_FOLDERS or bool(_DECISION_FOLDER.fullmatch(folder_name))
+
+
+def holds_proposals(collection: str) -> bool:
+    """Folders such as `rfcs/` also hold copies of standards and offers to clients."""
+    return _folder_names(collection + "/")[-1] in _PROPOSAL_FOLDERS
+
+
+def is_rst_record(path: str, decision_folders: Sequence[str] = ()) -> bool:
+    """A numbered record in reStructuredText, such as a PEP. Its header and headings read as Markdown's do."""
+    if not path.endswith(".rst") or not leading_number(file_stem(path)):
+        return False
+    return find_collection(path, decision_folders) is not None
 
 
 def is_decision_folder(folder: str) -> bool:

@@ -4,61 +4,94 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from enum import Enum, auto
 from typing import get_args
 
 from vault.decisions import names
 from vault.decisions.dates import UnclearDate, first_date
-from vault.decisions.fields import Line, Passage, front_matter_fields, label_words, passage_fields, passages
+from vault.decisions.fields import (
+    Line,
+    Passage,
+    front_matter_fields,
+    label_words,
+    passage_fields,
+    passages,
+    statements,
+)
 from vault.decisions.names import Number
 from vault.decisions.records import DecisionRecord, Reference, Relation, Status
-from vault.decisions.references import listed_references, phrase_references
+from vault.decisions.references import field_references, phrase_references
 from vault.decisions.status import bare_status, is_placeholder, status_of_lines
 from vault.links import Link, file_stem, shown_text
 from vault.note import Note
 
 _TYPES = re.compile(r"m?adr|(?:architectur(?:e|al) )?decision(?: record)?")
+_RECORD_NAME = re.compile(rf"(?:ADR|{'|'.join(names.PROPOSAL_SERIES)})(?::|[-_ #]*\d)", re.IGNORECASE)
 _DECISION_HEADING = re.compile(r"(?:the |proposed )?decisions?(?: outcome)?")
 _Y_STATEMENT = re.compile(r"in the context of\b.{1,600}?\bwe decided\b", re.IGNORECASE | re.DOTALL)
 _TITLE_MARK = re.compile(r"[\[(]([^\[\]()]+)[\])]|^([A-Z]+):")
+_AN_ENDING = re.compile(r"super[sc]|deprecat|replac|revert|obsolet|amend", re.IGNORECASE)
+_DATED_ENTRY = re.compile(r"\||\W*(?:\w+\W+)?\d|.*\d\W*$")  # not a date in the middle of a story
 _NOBODY = re.compile(r"n/?a|none|tb[dc]|todo|\W*|(?:list|insert) .*|[{<].*|name", re.IGNORECASE)
 
 Fields = Mapping[str, Sequence[Sequence[Line]]]  # by name: each occurrence, in order
 
 
+class _Likeness(Enum):
+    NONE = auto()
+    WITH_A_STATUS = auto()
+    WITH_METADATA = auto()  # a status or a date
+    CERTAIN = auto()
+
+
+def _likeness(note: Note, collection: str | None) -> _Likeness:
+    """How far a note's place, name and headings show that it is a record, before any field is read."""
+    name = names.record_name(note.path)
+    number = names.leading_number(name)
+    headings = [label_words(heading.text) for heading in note.body.headings]
+    decides = any(map(_DECISION_HEADING.fullmatch, headings))
+    if _TYPES.fullmatch(label_words(note.type)):
+        return _Likeness.CERTAIN
+    if name != file_stem(note.path):  # the README of a numbered folder
+        return _Likeness.NONE if collection is None else _Likeness.WITH_A_STATUS
+    if (number and number.is_adr) or (names.is_dated(name) and name.casefold().startswith("adr")):
+        return _Likeness.CERTAIN
+    if collection is not None:
+        if decides or _Y_STATEMENT.search(note.body.prose):
+            return _Likeness.CERTAIN
+        if not (number or names.is_dated(name)):
+            return _Likeness.WITH_A_STATUS
+        return _Likeness.WITH_METADATA if names.holds_proposals(collection) else _Likeness.CERTAIN
+    is_called_one = _RECORD_NAME.match(name) or _RECORD_NAME.match(note.title)
+    is_shaped_as_one = decides and (number or any(words.startswith("context") for words in headings))
+    return (
+        _Likeness.WITH_A_STATUS if is_called_one or (is_shaped_as_one and not note.type) else _Likeness.NONE
+    )
+
+
 def read_decision(note: Note, decision_folders: Sequence[str] = ()) -> DecisionRecord | None:
     """The record that the note is, or None for an ordinary note."""
     collection = names.find_collection(note.path, decision_folders)
-    name = names.record_name(note.path)
-    number, title_number = names.leading_number(name), names.leading_number(note.title)
-    headings = {label_words(heading.text) for heading in note.body.headings}
-    decides = any(map(_DECISION_HEADING.fullmatch, headings))
-    is_typed = bool(_TYPES.fullmatch(label_words(note.type)))
-
-    if collection is not None:
-        is_certain = bool(number or names.is_dated(name) or decides or _Y_STATEMENT.search(note.body.prose))
-        is_possible = True
-    else:
-        is_certain = bool(number and number.is_adr)
-        is_possible = any(found and found.series.upper() in names.SERIES for found in (number, title_number))
-        is_possible |= decides and bool(number or any(words.startswith("context") for words in headings))
-    is_certain = is_typed or (is_certain and name == file_stem(note.path))  # a README must show a status
-    if not (is_certain or is_possible) or names.is_boilerplate(note.path):
+    likeness = _likeness(note, collection)
+    if likeness is _Likeness.NONE or names.is_boilerplate(note.path):
         return None
-
     sections = list(passages(note))
     fields = _gather(note, sections)
     status = _status(note, fields, sections)
-    if not (is_certain or status):
+    has_metadata = any(fields[name] for name in ("status", "date", "created"))
+    if not (
+        likeness is _Likeness.CERTAIN or status or (likeness is _Likeness.WITH_METADATA and has_metadata)
+    ):
         return None
 
     if collection is None:
         collection = posixpath.dirname(note.path)
-    aliases, id_warnings = _ids(note, collection, number, title_number)
-    date, date_warnings = _date(name, fields)
+    aliases, id_warnings = _ids(note, collection)
+    date, date_warnings = _date(names.record_name(note.path), fields)
     return DecisionRecord(
         path=note.path,
         id=aliases[0],
-        title=next((lines[0].text for lines in fields["title"][:1] if not _has_title(note)), note.title),
+        title=_title(note, fields),
         collection=collection,
         status=status,
         date=date,
@@ -69,10 +102,10 @@ def read_decision(note: Note, decision_folders: Sequence[str] = ()) -> DecisionR
     )
 
 
-def _has_title(note: Note) -> bool:
-    """False where a header's `Title:` comes before any heading, as in a PEP."""
-    top = note.lines[: min((heading.line - 1 for heading in note.body.headings), default=20)]
-    return note.title != file_stem(note.path) and not any(line.startswith("Title:") for line in top)
+def _title(note: Note, fields: Fields) -> str:
+    """A header's `Title:` counts when it comes before the first heading, as in a PEP."""
+    first_heading = next((heading.line for heading in note.body.headings), len(note.lines))
+    return next((lines[0].text for lines in fields["title"] if lines[0].number < first_heading), note.title)
 
 
 def _gather(note: Note, sections: Sequence[Passage]) -> Fields:
@@ -84,8 +117,13 @@ def _gather(note: Note, sections: Sequence[Passage]) -> Fields:
     return fields
 
 
+def _title_marks(note: Note) -> list[str]:
+    """`[superseded]`, `(supersedes ADR-3)` or a leading `DEPRECATED:`."""
+    return [mark[1] or mark[2] for mark in _TITLE_MARK.finditer(note.title)]
+
+
 def _status(note: Note, fields: Fields, sections: Sequence[Passage]) -> Status | None:
-    marks = (bare_status(mark[1] or mark[2]) for mark in _TITLE_MARK.finditer(note.title))
+    marks = (bare_status(re.sub(r"(?i) by .*\d.*", "", mark)) for mark in _title_marks(note))
     in_title = next(filter(None, marks), None)
     stated = (status_of_lines([line.text for line in lines]) for lines in fields["status"])
     if in_title in ("superseded", "deprecated", "rejected"):  # added later than the field, so it wins
@@ -100,11 +138,10 @@ def _status(note: Note, fields: Fields, sections: Sequence[Passage]) -> Status |
     return None if "|" in note.lines[number - 1] else bare_status(text)
 
 
-def _ids(
-    note: Note, collection: str, number: Number | None, title_number: Number | None
-) -> tuple[tuple[str, ...], tuple[str, ...]]:
+def _ids(note: Note, collection: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """Every spelling of the record's id, the main one first, and warnings."""
     name, given = names.record_name(note.path), note.front_matter.first("id")
+    number, title_number = names.leading_number(name), names.leading_number(note.title)
     if title_number and not (title_number.series or re.match(r"\d+[.:]\s", note.title)):
         title_number = None  # "12 factor apps"
     warnings = []
@@ -128,8 +165,9 @@ def _is_miscounted(number: Number, title_number: Number) -> bool:
 def _date(name: str, fields: Fields) -> tuple[str | None, tuple[str, ...]]:
     warnings: list[str] = []
     in_name = [[Line(0, name)]] if names.is_dated(name) else []
-    beside_status = [lines[:1] for lines in fields["status"] if "super" not in lines[0].text.casefold()]
-    for source in (fields["date"], fields["created"], in_name, fields["changelog"], beside_status):
+    beside_status = [lines[:1] for lines in fields["status"] if not _AN_ENDING.search(lines[0].text)]
+    entries = [[line for line in lines if _DATED_ENTRY.match(line.text)] for lines in fields["changelog"]]
+    for source in (fields["date"], fields["created"], in_name, entries, beside_status):
         if warnings and source is not in_name:
             continue  # a date with another meaning is no answer to an ambiguous one
         dates = []
@@ -138,9 +176,9 @@ def _date(name: str, fields: Fields) -> tuple[str | None, tuple[str, ...]]:
                 dates.append(first_date(re.sub(r"\]\([^()]*\)", "", text)))
             except UnclearDate as error:
                 warnings.append(f"line {number}: {error}" if number else str(error))
-            if source is not fields["changelog"] and (warnings or any(dates)):
+            if source is not entries and (warnings or any(dates)):
                 break
-        if any(dates) and not (warnings and source is fields["changelog"]):
+        if any(dates) and not (warnings and source is entries):
             return min(filter(None, dates)), tuple(warnings)
     return None, tuple(warnings[:1])
 
@@ -149,7 +187,7 @@ def _people(occurrences: Sequence[Sequence[Line]]) -> tuple[str, ...]:
     people = []
     for _, text in occurrences[0] if occurrences else ():
         text = re.sub(r"<br ?/?>", ",", shown_text(text))
-        text = re.sub(r"\([^()]*\)|<[^<>]*@[^<>]*>|\{[^{}]*\}|\[list [^\[\]]*\]|[\[\]*`\"\\]", "", text)
+        text = re.sub(r"\([^()]*\)|<[^<>]*>|\s-\s\S+@\S+|\{[^{}]*\}|\[list [^\[\]]*\]|[\[\]*`\"\\]", "", text)
         people += [" ".join(person.split()) for person in re.split(r"[,;&]|\band\b|\s(?=@.*@)", text)]
     return tuple(dict.fromkeys(person for person in people if not _NOBODY.fullmatch(person)))
 
@@ -160,20 +198,12 @@ def _references(note: Note, fields: Fields, sections: Sequence[Passage]) -> Iter
         links[link.line].append(link)
     for relation in get_args(Relation):
         for number, text in (line for lines in fields[relation] for line in lines):
-            yield from listed_references(relation, text, links[number], is_metadata=True)
-    statements = [(line, True) for lines in fields["status"] for line in lines]
-    statements += [(line, section.is_metadata) for section in sections for line in _sentences(section)]
-    for (number, text), is_metadata in statements:
-        if references := list(phrase_references(text, links[number], is_metadata)):
-            yield from () if is_placeholder(text) else references
-
-
-def _sentences(section: Passage) -> Iterator[Line]:
-    """The section's heading and lines. A line that was wrapped right after its verb gets the next one too."""
-    yield section.heading
-    lines = section.lines
-    for position, (number, text) in enumerate(lines):
-        if position + 1 < len(lines) and text.rstrip().endswith((" by", "edes", "eded", " and", ",")):
-            yield Line(number, f"{text} {lines[position + 1].text}")
-        elif text:
-            yield Line(number, text)
+            yield from field_references(relation, text, links[number])
+    said = [(Line(0, mark), True) for mark in _title_marks(note)]
+    said += [(lines[0], True) for lines in fields["status"]]
+    for section in sections:
+        said += [(line, section.is_metadata) for line in (section.heading, *statements(section))]
+    for (number, text), is_metadata in said:
+        references = phrase_references(text, links[number], is_metadata)
+        if references and not is_placeholder(text):
+            yield from references

@@ -11,6 +11,7 @@ from vault.links import LinkResolver
 _TOOK_EFFECT = ("accepted", "deprecated", "superseded")
 _NEVER_TOOK_EFFECT = ("proposed", "rejected", "deferred")
 _ANYWHERE = "/"
+_MAX_CANDIDATES = 5  # that a warning lists
 
 Pair = tuple[str, str]  # the paths of an older record and of the one that acts on it
 
@@ -22,7 +23,10 @@ class _Directory:
         # With no record inside the vault, a link is first tried beside the record that makes it.
         self._links = LinkResolver((record.path for record in records), vault=_ANYWHERE)
         self._numbered: defaultdict[tuple[str, str, int], list[str]] = defaultdict(list)
+        self._named: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
         for record in records:
+            for name in {name.casefold() for name in (record.title, *record.aliases)}:
+                self._named[record.collection, name].append(record.path)
             numbers = {
                 number.key for number in map(leading_number, record.aliases) if number and number.series
             }
@@ -36,7 +40,7 @@ class _Directory:
             return [path]
         number, own = leading_number(reference.id), leading_number(source.id)
         if not number:
-            return []
+            return self._named.get((source.collection, reference.target.casefold()), [])[:_MAX_CANDIDATES]
         series, value = number.key
         own_series = own.key[0] if own else "ADR"
         scopes = [posixpath.dirname(source.path), source.collection + "/**"]
@@ -47,7 +51,7 @@ class _Directory:
         if series != own_series and not is_short_form:
             tries.append((_ANYWHERE, series))
         for scope, name in tries:
-            paths = self._numbered.get((scope, name, value), [])[:5]
+            paths = self._numbered.get((scope, name, value), [])[:_MAX_CANDIDATES]
             if paths and (others := [path for path in paths if path != source.path]):
                 return others
         return []

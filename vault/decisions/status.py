@@ -32,12 +32,21 @@ _ALONE: dict[str, Status] = {
 _STRUCK_OUT = re.compile(r"~~[^~]*~~|<(del|s)>[^<]*</\1>|\[ \][^\[]*")
 _PLACEHOLDER = re.compile(r"\W*\{|<[a-z ]+[|/,]")
 _BETWEEN_CHOICES = re.compile(r"\s*(?:[|/,]|,? ?or)\s*")
+# What a status line says about other records, or about there being none, is not a status.
+_ABOUT_OTHERS = re.compile(
+    r"\b(?:super[sc]ee?des|replaces|amends)\b.*?(?:[.;] |$)"
+    r"|\b(?:super[sc]eded|replaced|amended)[ -]by(?::\W*$|\W*(?:n/?a|none|nothing|tbd)\b)"
+)
 _LINK_DESTINATION = re.compile(r"\]\([^()]*\)")
 
 
 def _plain(text: str) -> str:
     text = _LINK_DESTINATION.sub("]", _STRUCK_OUT.sub("", text.casefold()))
     return " ".join(re.sub(r"[*_`\\]", " ", text).split())
+
+
+def _own_words(text: str) -> str:
+    return _ABOUT_OTHERS.sub("", re.sub(r"\[\d+\. [^\[\]]*\]", "[1]", _plain(text)))
 
 
 def _status(word: re.Match[str]) -> Status:
@@ -60,11 +69,15 @@ def status_of(text: str) -> Status | None:
     """The first status word counts, and the rest is a remark. After an arrow, the last step counts."""
     if is_placeholder(text):
         return None
-    text = _plain(text)
+    text = _own_words(text)
     for step in reversed(re.split("→|->|=>", text)):
         if word := _WORD.search(step):
             return _status(word)
     return _ALONE.get(re.sub(r"[\W\d]", "", text))
+
+
+def opens_with_status(text: str) -> bool:
+    return bool(_WORD.match(re.sub(r"^\W*(?:status\W*)?", "", _plain(text))))
 
 
 def bare_status(text: str) -> Status | None:
@@ -76,7 +89,7 @@ def bare_status(text: str) -> Status | None:
 
 def status_of_lines(lines: Sequence[str]) -> Status | None:
     """The status that a field gives. Where it lists a history, the latest stage."""
-    lines = [line for line in lines if re.search(r"\w", _plain(line))]
+    lines = [line for line in lines if re.search(r"\w", _own_words(line))]
     if not lines or is_placeholder(lines[0]):
         return None
     first = status_of(lines[0])
