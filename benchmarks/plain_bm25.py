@@ -28,9 +28,7 @@ def plain_pack(project: Project, question: str, tokens: int) -> list[Place]:
 
 
 def _chunks(query: Query) -> list[tuple[str, int, str]]:
-    sources = [
-        source for source in map(query.source, query.paths()) if source and source.language == "python"
-    ]
+    sources = [source for source in map(query.source, query.paths()) if source and source.language == "python"]
     return [
         (source.path, start + 1, "\n".join(query.lines(source.id)[start : start + CHUNK_LINES]))
         for source in sources

@@ -28,9 +28,7 @@ class Case(NamedTuple):
             source = query.source(path)
             symbols = [definition.symbol for definition in query.definitions_in(source.id)] if source else []
             for symbol in (each for each in symbols if each.name == name):
-                methods = [
-                    s.start_line for s in symbols if s.kind == "method" and s.name.startswith(f"{name}.")
-                ]
+                methods = [s.start_line for s in symbols if s.kind == "method" and s.name.startswith(f"{name}.")]
                 found.append((path, symbol.line, min(methods, default=symbol.end_line + 1) - 1))
         return found
 
@@ -67,9 +65,7 @@ def scifact(data: Path, _clones: Path) -> Iterator[Batch]:
     claims = read_labels(data / "scifact/queries.jsonl")
     # There is one corpus, so fifths of its claims stand in for the repositories that tuning leaves out.
     cases = [
-        Case(
-            f"fifth {n % 5 + 1}", claim["query"], [(f"{name}.md", *WHOLE_FILE) for name in claim["relevant"]]
-        )
+        Case(f"fifth {n % 5 + 1}", claim["query"], [(f"{name}.md", *WHOLE_FILE) for name in claim["relevant"]])
         for n, claim in enumerate(claims)
     ]
     with tempfile.TemporaryDirectory() as vault:
@@ -86,9 +82,7 @@ def issues(data: Path, clones: Path) -> Iterator[Batch]:
     for github, instances in by_repository.items():
         with checkout(clones, github) as folder:
             # In the order of history, each checkout differs little from the last.
-            for issue in sorted(
-                instances, key=lambda i: int(git(folder, "show", "-s", "--format=%ct", i["commit"]))
-            ):
+            for issue in sorted(instances, key=lambda i: int(git(folder, "show", "-s", "--format=%ct", i["commit"]))):
                 git(folder, "checkout", "--quiet", "--force", "--detach", issue["commit"])
                 symbols = [(path, name) for path, names in issue["gold_symbols"].items() for name in names]
                 targets = [(path, *WHOLE_FILE) for path in issue["gold_files"]]
@@ -104,9 +98,7 @@ def first_of_each_file(hits: Sequence[Place]) -> list[Place]:
 
 
 def ndcg_at_10(hits: Sequence[Place], targets: Sequence[Place]) -> float:
-    ranks = {
-        next((n for n, hit in enumerate(hits[:10]) if overlaps(hit, target)), None) for target in targets
-    }
+    ranks = {next((n for n, hit in enumerate(hits[:10]) if overlaps(hit, target)), None) for target in targets}
     ideal = sum(1 / log2(rank + 2) for rank in range(min(len(targets), 10)))
     return sum(1 / log2(rank + 2) for rank in ranks if rank is not None) / ideal
 

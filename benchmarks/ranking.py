@@ -23,17 +23,13 @@ class QuestionSet(NamedTuple):
 
 
 SETS = {
-    "code-search": QuestionSet(
-        quality.code_search, lambda hits, targets: {"NDCG@10": ndcg_at_10(hits, targets)}
-    ),
+    "code-search": QuestionSet(quality.code_search, lambda hits, targets: {"NDCG@10": ndcg_at_10(hits, targets)}),
     "scifact": QuestionSet(
         quality.scifact, lambda hits, targets: {"nDCG@10": ndcg_at_10(first_of_each_file(hits), targets)}
     ),
     "issues": QuestionSet(
         quality.issues,
-        lambda hits, targets: {
-            f"Acc@{k}": found_within(first_of_each_file(hits), targets, k) for k in (1, 3, 5)
-        },
+        lambda hits, targets: {f"Acc@{k}": found_within(first_of_each_file(hits), targets, k) for k in (1, 3, 5)},
     ),
     "commits": QuestionSet(
         commit_questions, lambda hits, targets: {f"Hit@{k}": found_within(hits, targets, k) for k in (1, 10)}
@@ -51,10 +47,7 @@ def pack_scores(project: Project, case: Case) -> dict[str, float]:
 
     def holds(pack: Sequence[Place]) -> float:
         return float(
-            any(
-                _shared_lines(pack, function) >= min(10, function[2] - function[1] + 1)
-                for function in functions
-            )
+            any(_shared_lines(pack, function) >= min(10, function[2] - function[1] + 1) for function in functions)
         )
 
     return {
@@ -78,12 +71,8 @@ def main() -> None:
             with Project(folder, env={"BRAIN_MODEL": "none"} if options.no_vectors else None) as project:
                 project.index()
                 for case in cases:
-                    found = SETS[name].score(
-                        places(project.search(case.query, limit=HITS).hits), case.targets
-                    )
-                    for measure, score in (
-                        found | (pack_scores(project, case) if case.symbols else {})
-                    ).items():
+                    found = SETS[name].score(places(project.search(case.query, limit=HITS).hits), case.targets)
+                    for measure, score in (found | (pack_scores(project, case) if case.symbols else {})).items():
                         scores[measure][case.repository].append(score)
         for measure, each in scores.items():
             pooled = [score for own in each.values() for score in own]

@@ -67,16 +67,11 @@ def samples_of(name: str, indexes: list[tuple[Path, list[Case]]]) -> Iterator[Sa
                 question, query = read_question(case.query), Query(store.db)
                 ranking = rank(gather(store, query, question, Scope(), meaning.vector_of(store, question)))
                 features = [
-                    [
-                        ranking.signals[n].get(hit.chunk.id if n in CHUNK_SIGNALS else hit.source.id, 0)
-                        for n in NAMES
-                    ]
+                    [ranking.signals[n].get(hit.chunk.id if n in CHUNK_SIGNALS else hit.source.id, 0) for n in NAMES]
                     for hit in ranking.ranked
                 ]
                 targets = case.targets + case.functions(query)
-                masks = [
-                    np.array([overlaps(_place(hit), target) for hit in ranking.ranked]) for target in targets
-                ]
+                masks = [np.array([overlaps(_place(hit), target) for hit in ranking.ranked]) for target in targets]
                 yield Sample(name, case, ranking.ranked, np.array(features), [m for m in masks if m.any()])
 
 
@@ -108,9 +103,7 @@ def fit(samples: Sequence[Sample], start: np.ndarray, free: np.ndarray) -> np.nd
 
 
 def scores_of(sample: Sample, fitted: np.ndarray) -> dict[str, float]:
-    rescored = [
-        hit._replace(score=score) for hit, score in zip(sample.hits, sample.features @ fitted, strict=True)
-    ]
+    rescored = [hit._replace(score=score) for hit, score in zip(sample.hits, sample.features @ fitted, strict=True)]
     hits = spread_over_files(sorted(rescored, key=Ranked.order)[:200])
     return SETS[sample.set_name].score(list(map(_place, hits)), sample.case.targets)
 
@@ -157,9 +150,7 @@ def report(column: str, samples: Sequence[Sample], ablate: bool) -> None:
 
 
 def _print_row(title: str, scores: dict[str, float]) -> None:
-    print(
-        f"{title:<26}", "  ".join(f"{measure} {score:.3f}" for measure, score in scores.items()), flush=True
-    )
+    print(f"{title:<26}", "  ".join(f"{measure} {score:.3f}" for measure, score in scores.items()), flush=True)
 
 
 if __name__ == "__main__":

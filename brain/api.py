@@ -86,9 +86,7 @@ class Project:
 
     def status(self) -> Status:
         def read(reading: Reading) -> Status:
-            return read_status(
-                reading.store, str(self.root), take_snapshot(self.root, self.env), reading.update
-            )
+            return read_status(reading.store, str(self.root), take_snapshot(self.root, self.env), reading.update)
 
         return self._index.use(read, self.listener)
 
@@ -178,9 +176,7 @@ class Project:
 
         def work(reading: Reading) -> Answer:
             store, query = reading.store, Query(reading.store.db)
-            result = answer(
-                query, rank_chunks(store, query, question, scope, meaning.vector_of(store, question))
-            )
+            result = answer(query, rank_chunks(store, query, question, scope, meaning.vector_of(store, question)))
             meaning.follow_up(store)
             return result
 

@@ -31,7 +31,7 @@ class Passage(NamedTuple):
     @property
     def caption(self) -> str:
         """What stands after the id in text output."""
-        marks = [] if self.kind == "code" else [self.kind]
+        marks: list[str] = [] if self.kind == "code" else [self.kind]
         if self.superseded_by:
             marks.append(f"superseded by {', '.join(self.superseded_by)}")
         elif self.status:

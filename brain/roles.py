@@ -6,9 +6,7 @@ from typing import Literal
 Role = Literal["source", "test", "example", "vendor", "doc", "config", "data"]
 
 _DOC_SUFFIXES = frozenset(["md", "markdown", "mdx", "rst", "txt", "adoc", "asciidoc", "org", "tex", "rdoc"])
-_CONFIG_SUFFIXES = frozenset(
-    ["toml", "yaml", "yml", "json", "jsonc", "ini", "cfg", "conf", "properties", "xml"]
-)
+_CONFIG_SUFFIXES = frozenset(["toml", "yaml", "yml", "json", "jsonc", "ini", "cfg", "conf", "properties", "xml"])
 _DATA_SUFFIXES = frozenset(
     [
         "po",
@@ -27,16 +25,10 @@ _DATA_SUFFIXES = frozenset(
         "ipynb",
     ]
 )
-_TEST_FOLDER = re.compile(
-    r"(?:^|/)(?:tests|__tests__|testdata|e2e|[\w.]+\.(?:Unit|Integration)?Tests?)/", re.I
-)
+_TEST_FOLDER = re.compile(r"(?:^|/)(?:tests|__tests__|testdata|e2e|[\w.]+\.(?:Unit|Integration)?Tests?)/", re.I)
 # `django/test/` and `numpy/testing/` are libraries, so these count only where a project starts.
-_TOP_TEST_FOLDER = re.compile(
-    r"(?:^|(?:^|/)(?:src|(?:packages|crates|apps)/[^/]+)/)(?:test|testing|spec)/", re.I
-)
-_TEST_NAME = re.compile(
-    r"^(?:test_.*|tests|conftest|.*[_.-](?:test|spec|unittest)s?|.*[a-z0-9](?:Tests?|Spec))\.\w+$"
-)
+_TOP_TEST_FOLDER = re.compile(r"(?:^|(?:^|/)(?:src|(?:packages|crates|apps)/[^/]+)/)(?:test|testing|spec)/", re.I)
+_TEST_NAME = re.compile(r"^(?:test_.*|tests|conftest|.*[_.-](?:test|spec|unittest)s?|.*[a-z0-9](?:Tests?|Spec))\.\w+$")
 _EXAMPLE_FOLDER = re.compile(r"(?:^|/)_?(?:examples?|samples?|demos?|bench(?:es|marks?)?)/", re.I)
 _JVM_PACKAGE = re.compile(r"(?:^|/)(?:java|kotlin|scala)/.*")  # `com/example/` is a package, not an example
 _VENDOR_FOLDER = re.compile(r"(?:^|/)_?(?:vendor(?:ed)?|third[_-]?party|node_modules|extern)/", re.I)

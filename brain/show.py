@@ -28,9 +28,7 @@ def find_passages(query: Query, place: Place, vault: str, target: str) -> list[P
             cut_passage(query, source, symbol.start_line, symbol.end_line, symbol=symbol.name)
             for _, source, symbol in definitions
         ]
-    name, _, anchor = (
-        target.removeprefix("!").removeprefix("[[").removesuffix("]]").partition("|")[0].partition("#")
-    )
+    name, _, anchor = target.removeprefix("!").removeprefix("[[").removesuffix("]]").partition("|")[0].partition("#")
     note = find_note(query, place, vault, name)
     return [_section(query, note, anchor) if anchor else _whole(query, note)]
 
@@ -57,13 +55,9 @@ def _whole(query: Query, source: Source) -> Passage:
 def _range(query: Query, source: Source, first: int, last: int | None) -> Passage:
     """A single line brings the definition around it, or else its neighbours."""
     if not 1 <= first <= source.lines or (last is not None and last < first):
-        raise BrainError(
-            "no-such-lines", f"{source.path} has lines 1-{source.lines}; give a range within them"
-        )
+        raise BrainError("no-such-lines", f"{source.path} has lines 1-{source.lines}; give a range within them")
     symbols = (definition.symbol for definition in query.definitions_in(source.id))
-    around = [
-        symbol for symbol in symbols if symbol.start_line <= first and (last or first) <= symbol.end_line
-    ]
+    around = [symbol for symbol in symbols if symbol.start_line <= first and (last or first) <= symbol.end_line]
     inner = max(around, key=lambda symbol: symbol.start_line, default=None)
     if last is None:
         first, last = (inner.start_line, inner.end_line) if inner else (max(first - 10, 1), first + 10)
@@ -75,9 +69,7 @@ def _section(query: Query, note: Source, anchor: str) -> Passage:
 
     span = find_anchor("\n".join(query.lines(note.id)), anchor)
     if span is None:
-        raise BrainError(
-            "not-found", f"{note.path} has no heading or block {anchor!r:.200}; show the whole note"
-        )
+        raise BrainError("not-found", f"{note.path} has no heading or block {anchor!r:.200}; show the whole note")
     return cut_passage(query, note, *span, title=anchor.replace("#", " > "))
 
 
@@ -101,9 +93,7 @@ def fit(passages: Sequence[Passage], tokens: int, form: TextFormat) -> Pack:
 def _add_opening(page: Page, passage: Passage) -> list[Passage]:
     """Add the first lines of the passage, and give back what is left of it."""
     lines = passage.text.split("\n")
-    count = len(
-        list(takewhile(lambda size: size <= page.room, accumulate(size_of(line) + 1 for line in lines)))
-    )
+    count = len(list(takewhile(lambda size: size <= page.room, accumulate(size_of(line) + 1 for line in lines))))
     while count and not page.add([_part(passage, lines, 0, count)], page.room):
         count = count * 19 // 20
     if not count and not page.items and page.add_clipped(_part(passage, lines, 0, 1), page.room):
@@ -113,14 +103,10 @@ def _add_opening(page: Page, passage: Passage) -> list[Passage]:
 
 def _part(passage: Passage, lines: list[str], start: int, stop: int) -> Passage:
     first = passage.start_line
-    return passage._replace(
-        start_line=first + start, end_line=first + stop - 1, text="\n".join(lines[start:stop])
-    )
+    return passage._replace(start_line=first + start, end_line=first + stop - 1, text="\n".join(lines[start:stop]))
 
 
 def _rest(passages: Sequence[Passage], size: int) -> Remainder:
     ids = [shlex.quote(passage.id) for passage in passages]
     fitting = sum(total <= size // 4 for total in accumulate(size_of(each) + 1 for each in ids))
-    return Remainder(
-        len(ids), f"brain show {' '.join(ids[:fitting]) or '... --budget MORE'}" if ids else None
-    )
+    return Remainder(len(ids), f"brain show {' '.join(ids[:fitting]) or '... --budget MORE'}" if ids else None)

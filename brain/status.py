@@ -54,9 +54,8 @@ def read_status(
     for kind, language, count in query.file_counts():
         kinds[kind] += count
         languages[language] += count
-    of_decisions = [
-        (path, text) for path, decision in query.decisions().items() for text in decision.warnings
-    ]
+    of_decisions = [(path, text) for path, decision in query.decisions().items() for text in decision.warnings]
+    model, dimensions = vectors.profile() or (None, None)
     return Status(
         root,
         *snapshot,
@@ -65,7 +64,8 @@ def read_status(
         dict(kinds.most_common()),
         dict(languages.most_common()),
         *vectors.progress(),
-        *(vectors.profile() or (None, None)),
+        model,
+        dimensions,
         query.skipped(),
         sorted({*query.warnings(), *of_decisions}),
         *update,

@@ -113,6 +113,7 @@ def _serve() -> None:
     with suppress(EOFError, BrokenPipeError):
         while True:
             function, batch = pickle.loads(_receive(sys.stdin.buffer))
+            reply: tuple[Any, Exception | None]
             try:
                 reply = function(batch), None
             except Exception as error:

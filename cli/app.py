@@ -1,6 +1,7 @@
 """The table of commands, and the one place where a failure becomes a line and an exit code."""
 
 import os
+from collections.abc import Callable
 from functools import cache
 from typing import Annotated, Any
 
@@ -11,7 +12,7 @@ from brain.context.formats import harmless
 from brain.errors import BrainError, UsageError
 from cli.call import Call
 from cli.commands import index, pull
-from cli.options import call_of
+from cli.options import TextCommand, call_of
 
 INTERRUPTED = 130
 
@@ -23,12 +24,15 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-for area, commands in {
+AREAS: dict[str, list[Callable[..., None]]] = {
     "Pull": [pull.context, pull.search, pull.show, pull.links],
     "Index": [index.init, index.index, index.status, index.trust],
-}.items():
+}
+TAKE_ANY_TEXT = [pull.context, pull.search]
+
+for area, commands in AREAS.items():
     for command in commands:
-        app.command(rich_help_panel=area)(command)
+        app.command(rich_help_panel=area, cls=TextCommand if command in TAKE_ANY_TEXT else None)(command)
 
 
 def _print_version(context: typer.Context, wanted: bool) -> None:
@@ -45,9 +49,7 @@ def _before_any_command(
     folder: Annotated[
         str, typer.Option("-C", metavar="DIR", help="Run as if in this folder.", show_default=False)
     ] = "",
-    _version: Annotated[
-        bool, typer.Option("--version", help="Print the version.", callback=_print_version)
-    ] = False,
+    _version: Annotated[bool, typer.Option("--version", help="Print the version.", callback=_print_version)] = False,
 ) -> None:
     call = call_of(context)
     call.folder = os.path.join(call.folder, folder)
@@ -67,8 +69,6 @@ def run(call: Call) -> int:
         return code if isinstance(code, int) else 0
     except (KeyboardInterrupt, typer.Abort):
         return INTERRUPTED
-    except BrokenPipeError:
-        return 0  # the reader has all that it wanted
     except Exception as error:
         refusal = _as_refusal(error)
         if refusal.code == "internal" and call.env.get("BRAIN_DEBUG"):

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from brain.api import Format, IndexKeeper, Project
-from brain.context.formats import compact_json
+from brain.context.formats import compact_json, harmless
 from cli.progress import StderrListener
 
 if TYPE_CHECKING:
@@ -55,9 +55,18 @@ class Call:
         with open(self.stdin, encoding="utf-8-sig", errors="replace", closefd=False) as stdin:
             return stdin.read()
 
+    def confirm(self, question: str) -> bool:
+        """Ask at the terminal. With none, the answer is no."""
+        if not os.isatty(self.stdin):
+            return False
+        self.write(f"{harmless(question)} [y/N] ", self.stderr)
+        return os.read(self.stdin, 100).strip().lower() in (b"y", b"yes")
+
     def write(self, text: str, stream: int | None = None) -> None:
         self.listener.end_progress()
-        with open(self.stdout if stream is None else stream, "wb", closefd=False) as output:
+        descriptor = self.stdout if stream is None else stream
+        # A reader that has left, as `head` does, has all that it wanted.
+        with suppress(BrokenPipeError), open(descriptor, "wb", closefd=False) as output:
             output.write(text.encode(errors="replace"))
 
     def print(self, *lines: str) -> None:
@@ -73,11 +82,9 @@ class Call:
         columns = rows = 0
         with suppress(OSError):
             columns, rows = os.get_terminal_size(stream)
-        file = self.cleanup.enter_context(
-            open(stream, "w", encoding="utf-8", errors="replace", closefd=False)
-        )
+        file = os.fdopen(stream, "w", encoding="utf-8", errors="replace", closefd=False)
         return Console(
-            file=file,
+            file=self.cleanup.enter_context(file),
             width=columns or 80,
             height=rows or 24,
             force_terminal=self.is_terminal(stream),

@@ -1,7 +1,6 @@
 """Runs a command in the caller's own process."""
 
 import os
-import signal
 import sys
 
 from cli.app import run
@@ -9,5 +8,4 @@ from cli.call import Call
 
 
 def run_here() -> int:
-    signal.signal(signal.SIGPIPE, signal.SIG_IGN)
     return run(Call(sys.argv[1:], os.getcwd(), dict(os.environ), stdin=0, stdout=1, stderr=2))

@@ -1,10 +1,14 @@
 """Arguments and options that several commands share."""
 
-from typing import Annotated
+import re
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from cli.call import Call
+
+_DASHED_TEXT = re.compile(r"-(?!-?(?:[A-Za-z][\w-]*(?:=|\Z)|\Z))")
 
 
 def _note_json(context: typer.Context, wanted: bool) -> bool:
@@ -12,21 +16,22 @@ def _note_json(context: typer.Context, wanted: bool) -> bool:
     return wanted
 
 
-Json = Annotated[
-    bool, typer.Option("--json", help="Print one JSON object.", callback=_note_json, is_eager=True)
-]
-QueryWords = Annotated[
-    list[str], typer.Argument(metavar="QUERY", help="Any text, or - to read it from stdin.")
-]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.", callback=_note_json, is_eager=True)]
+QueryWords = Annotated[list[str], typer.Argument(metavar="QUERY", help="Any text, or - to read it from stdin.")]
 Kinds = Annotated[
     list[str] | None,
     typer.Option("--kind", metavar="KIND", help="Only code, note, spec or decision. Repeatable."),
 ]
-Paths = Annotated[
-    list[str] | None, typer.Option("--path", metavar="PREFIX", help="Only under this path. Repeatable.")
-]
+Paths = Annotated[list[str] | None, typer.Option("--path", metavar="PREFIX", help="Only under this path. Repeatable.")]
 Limit = Annotated[int, typer.Option(min=0, metavar="N", help="At most this many rows; 0 for all.")]
 Offset = Annotated[int, typer.Option(min=0, metavar="N", help="Skip this many rows.", show_default=False)]
+
+
+class TextCommand(TyperCommand):
+    """A command whose text may start with a dash, as long as it could not be an option."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        return super().parse_args(ctx, [f" {word}" if _DASHED_TEXT.match(word) else word for word in args])
 
 
 def call_of(context: typer.Context) -> Call:

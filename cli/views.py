@@ -8,7 +8,6 @@ from brain.api import Passage, SearchResult, Status
 from brain.context.excerpts import line_worths
 from brain.context.formats import harmless
 from brain.notes import NoteLink
-from brain.settings.trust import Request
 from cli.call import Call
 
 if TYPE_CHECKING:
@@ -42,9 +41,7 @@ def print_hits(call: Call, result: SearchResult, offset: int) -> None:
         rows.append([(hit.id, "bold cyan"), (f" {hit.caption}", "bold")])
         rows += ([(f"  {number}: ", "dim"), (line, "")] for number, line in _preview(hit, result))
         if hit.signals:
-            rows.append(
-                [("  " + ", ".join(f"{name} {share:g}" for name, share in hit.signals.items()), "yellow")]
-            )
+            rows.append([("  " + ", ".join(f"{name} {share:g}" for name, share in hit.signals.items()), "yellow")])
     rows += more(result.omitted, f"--offset {offset + len(result.hits)}")
     return print_rows(call, rows or [[("Nothing matches.", "dim")]])
 
@@ -54,9 +51,7 @@ def _preview(hit: Passage, result: SearchResult) -> list[tuple[int, str]]:
     lines = hit.text.split("\n")
     worths = line_worths(lines, result.rarity)
     name = (hit.symbol or "").rpartition(".")[2]
-    defining = [
-        n for n, line in enumerate(lines) if name and name in line and line.lstrip()[:1] not in "#/*@"
-    ][:1]
+    defining = [n for n, line in enumerate(lines) if name and name in line and line.lstrip()[:1] not in "#/*@"][:1]
     telling = [n for n, line in enumerate(lines) if any(map(str.isalnum, line)) and not line.startswith("# ")]
     by_worth = sorted(telling or range(len(lines)), key=lambda n: -worths[n])
     chosen = list(dict.fromkeys([*defining, *by_worth]))[:PREVIEW_LINES]
@@ -73,14 +68,10 @@ def _shortened(line: str, result: SearchResult) -> str:
     ]
     worths = line_worths([line[start : start + PREVIEW_WIDTH] for start in starts], result.rarity)
     start = starts[worths.index(max(worths))]
-    return (
-        f"{'…' * bool(start)}{line[start : start + PREVIEW_WIDTH]}{'…' * (start + PREVIEW_WIDTH < len(line))}"
-    )
+    return f"{'…' * bool(start)}{line[start : start + PREVIEW_WIDTH]}{'…' * (start + PREVIEW_WIDTH < len(line))}"
 
 
-def print_links(
-    call: Call, outgoing: list[NoteLink], incoming: list[NoteLink], limit: int, offset: int
-) -> None:
+def print_links(call: Call, outgoing: list[NoteLink], incoming: list[NoteLink], limit: int, offset: int) -> None:
     page = slice(offset, offset + limit if limit else None)
     omitted = sum(len(links[offset:]) - len(links[page]) for links in (outgoing, incoming))
     if call.wants_json:
@@ -90,9 +81,7 @@ def print_links(
     rows: list[Row] = [[(f"Links ({len(outgoing)})", "bold")]]
     for link in outgoing[page]:
         target = (link.target or link.written) + (f"#{link.anchor}" if link.anchor else "")
-        rows.append(
-            [(f"  {link.line}: ", "dim"), (target, "cyan"), ("" if link.target else " (no such file)", "red")]
-        )
+        rows.append([(f"  {link.line}: ", "dim"), (target, "cyan"), ("" if link.target else " (no such file)", "red")])
     rows.append([(f"Backlinks ({len(incoming)})", "bold")])
     rows += ([(f"  {link.source}:{link.line}", "cyan")] for link in incoming[page])
     return print_rows(call, rows + more(omitted, f"--offset {offset + limit}"))
@@ -124,9 +113,7 @@ def print_status(call: Call, status: Status, limit: int) -> None:
     rows = [
         _field("Project", status.root),
         _field("Snapshot", f"{status.commit[:12]}{dirty}" if status.commit else "no commit"),
-        _field(
-            "Files", f"{status.files:,}" + (f" ({_counts(status.kinds.items())})" if status.files else "")
-        ),
+        _field("Files", f"{status.files:,}" + (f" ({_counts(status.kinds.items())})" if status.files else "")),
         _field("Languages", _counts(status.languages.items())),
         _field("Symbols", f"{status.symbols:,}"),
         _field("Vectors", f"{status.vectors_done:,} of {status.vectors_total:,}{model}"),
@@ -146,11 +133,5 @@ def print_init(call: Call, report: "InitReport") -> None:
     call.print_json(report._asdict())
 
 
-def print_approved(call: Call, approved: Sequence[Request]) -> None:
-    if call.wants_json:
-        return call.print_json({"approved": [request._asdict() for request in approved]})
-    rows = [
-        [("Approved ", "green"), (f"{key} = {value}", "bold"), (f" ({effect})", "")]
-        for key, value, effect in approved
-    ]
-    return print_rows(call, rows or [[("Nothing was approved.", "dim")]])
+def print_done(call: Call, as_json: object, sentence: str) -> None:
+    return call.print_json(as_json) if call.wants_json else call.print(harmless(sentence))

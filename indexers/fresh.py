@@ -12,6 +12,7 @@ from brain.locks import locked
 from brain.settings.config import Settings
 from brain.store import Store, repository
 from brain.store.connection import DAMAGE, delete_index
+from brain.store.graph import pending
 from brain.workers import Workers, core_count
 from indexers import home
 from indexers.files.tree import Tree
@@ -82,9 +83,7 @@ class FreshIndex:
         stack.enter_context(locked(folder / "write.lock", name_holder))
         return folder / home.INDEX_NAME
 
-    def _use(
-        self, work: Callable[[Reading], Answer], listener: Listener, graph: bool, first: Step | None
-    ) -> Answer:
+    def _use(self, work: Callable[[Reading], Answer], listener: Listener, graph: bool, first: Step | None) -> Answer:
         with ExitStack() as reading:
             # The survey is taken under the lock too: one taken earlier could undo a newer writer's work.
             with ExitStack() as lock:
@@ -99,11 +98,7 @@ class FreshIndex:
     def _connection(self, path: Path, listener: Listener) -> Store:
         while self._idle:
             store = self._idle.pop()
-            if (
-                store.path == path
-                and not store.is_replaced()
-                and store.recall("version") == home.code_version()
-            ):
+            if store.path == path and not store.is_replaced() and store.recall("version") == home.code_version():
                 return store
             with suppress(*DAMAGE):
                 store.close()
@@ -116,14 +111,13 @@ class FreshIndex:
         if last_write is None or last_write != store.recall("last write"):
             self._tree.forget()
         changes = find_changes(store, self._tree.survey())
-        update, helpful = Update(), min(len(changes.suspects) // FILES_PER_WORKER, core_count())
+        to_do = len(changes.suspects) + (len(pending(store.db)) if graph else 0)
+        update, helpful = Update(), min(to_do // FILES_PER_WORKER, core_count())
         with Workers(helpful if helpful > 1 else 0) as workers:
             if any(changes):
                 with store.writing():
                     store.remember("last write", os.urandom(8).hex())
-                update = apply_changes(
-                    store, changes, self._root, self._settings.decision_folders, workers, listener
-                )
+                update = apply_changes(store, changes, self._root, self._settings.decision_folders, workers, listener)
             self._last_write = store.recall("last write")
             if graph:
                 from brain.graph.update import update_graph

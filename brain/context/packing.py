@@ -38,9 +38,7 @@ class Unit(NamedTuple):
 
 
 class Packer:
-    def __init__(
-        self, query: Query, ranking: Ranking, budget: Budget, form: TextFormat, options: Sequence[str]
-    ):
+    def __init__(self, query: Query, ranking: Ranking, budget: Budget, form: TextFormat, options: Sequence[str]):
         """`options` are those that the next page's command must repeat."""
         self._query, self._ranking, self._budget, self._form, self._options = (
             query,
@@ -63,29 +61,20 @@ class Packer:
                 break
         items = page.items if page else []
         if waiting and self._budget.overflow == "reject":
-            raise BrainError(
-                "over-budget", "what matches is over the budget; narrow the query or raise --budget"
-            )
+            raise BrainError("over-budget", "what matches is over the budget; narrow the query or raise --budget")
         if waiting and not items:
             ending = self._ending(1, waiting, named=0, tokens=self._size)
         elif waiting:
             packs = (
-                self._form.pack(items, self._ending(number + 1, waiting, n))
-                for n in range(NAMED_LEFTOVERS, -1, -1)
+                self._form.pack(items, self._ending(number + 1, waiting, n)) for n in range(NAMED_LEFTOVERS, -1, -1)
             )
             return next(pack for pack in packs if size_of(pack.text) <= self._size)
         return self._form.pack(items, ending if waiting else Remainder())
 
-    def _ending(
-        self, page: int, waiting: Sequence[Ranked], named: int, tokens: int | None = None
-    ) -> Remainder:
+    def _ending(self, page: int, waiting: Sequence[Ranked], named: int, tokens: int | None = None) -> Remainder:
         text = self._ranking.evidence.question.text
         echo = shlex.quote(text)
-        if (
-            size_of(echo) > min(MAX_ECHOED_QUERY, self._size // 10)
-            or not text.isprintable()
-            or text[:1] == "-"
-        ):
+        if size_of(echo) > min(MAX_ECHOED_QUERY, self._size // 10) or not text.isprintable() or text[:1] == "-":
             echo = '"$QUERY"'
         options = shlex.join(self._options) if size_of("".join(self._options)) < self._size // 10 else "..."
         words = ["brain context", echo, options, f"--budget {tokens or self._budget.max_tokens}"]
@@ -96,9 +85,7 @@ class Packer:
     def _room_for_ending(self, page: int, waiting: Sequence[Ranked]) -> int:
         digits_of_token_count = len(str(self._size // BYTES_PER_TOKEN))
         for_names = min(self._size // 40, 160)
-        return (
-            size_of(self._form.whole([], self._ending(page, waiting, 0))) + digits_of_token_count + for_names
-        )
+        return size_of(self._form.whole([], self._ending(page, waiting, 0))) + digits_of_token_count + for_names
 
     def _fill(self, page: Page, hits: Sequence[Ranked]) -> list[Ranked]:
         """Place what fits, and give back the rest."""
@@ -138,9 +125,7 @@ class Packer:
             return self._place_outline(page, unit)
         share = LATER_SHARE if page.items else FIRST_SHARE
         is_wanted_whole = self._budget.overflow == "reject" or (unit.hit.exact and not page.items)
-        allowance = (
-            page.room if is_wanted_whole else max(int(page.room * share), min(MIN_ALLOWANCE, page.room))
-        )
+        allowance = page.room if is_wanted_whole else max(int(page.room * share), min(MIN_ALLOWANCE, page.room))
         pieces = [self._passage(unit, span) for span in self._unseen(page, unit.hit, unit.whole)]
         if page.add(pieces, allowance):
             return True
@@ -156,16 +141,12 @@ class Packer:
         window = stretch
         while size > 0:
             window = best_window(lines, stretch, self._ranking.evidence.rarity, size)
-            if page.add(
-                [self._passage(unit, span, remark) for span in self._headed(page, unit, window)], allowance
-            ):
+            if page.add([self._passage(unit, span, remark) for span in self._headed(page, unit, window)], allowance):
                 return True
             size = size * 4 // 5 - 20
         line = self._passage(unit, (window[0], window[0]), remark)
-        return (
-            (not page.items
-            and (page.add([line], page.room) or page.add_clipped(line, page.room)))
-            or (unit.signature is None and page.add_clipped(line, allowance))
+        return (not page.items and (page.add([line], page.room) or page.add_clipped(line, page.room))) or (
+            unit.signature is None and page.add_clipped(line, allowance)
         )
 
     def _headed(self, page: Page, unit: Unit, window: Span) -> list[Span]:

@@ -12,9 +12,7 @@ MIN_CLIPPED_BYTES = 40
 
 
 class Page:
-    def __init__(
-        self, form: TextFormat, room: int, max_items: int | None, earlier: "Page | None" = None
-    ) -> None:
+    def __init__(self, form: TextFormat, room: int, max_items: int | None, earlier: "Page | None" = None) -> None:
         self.form = form
         self.room = room
         self.items: list[Passage] = []

@@ -11,9 +11,7 @@ def select(ranking: Ranking) -> list[Ranked]:
     if not ranking.ranked:
         return []
     best = max(hit.score for hit in ranking.ranked)
-    near = [hit for hit in ranking.ranked if hit.exact or hit.score >= best - weights.PACK_MARGIN][
-        :MAX_PASSAGES
-    ]
+    near = [hit for hit in ranking.ranked if hit.exact or hit.score >= best - weights.PACK_MARGIN][:MAX_PASSAGES]
     knowledge = _best_knowledge(ranking, best)
     return list(dict.fromkeys([*near[:KNOWLEDGE_PLACE], *knowledge, *near[KNOWLEDGE_PLACE:]]))
 

@@ -62,9 +62,7 @@ def gather(store: Store, query: Query, question: Question, scope: Scope, vector:
     if vector:
         # Tests and long docs are most of a large index, and their words find them well enough.
         last_tier = Tier.REST if scope.paths or question.about_tests or len(text) < depth else Tier.SOURCE
-        similarity = vectors.similarities(
-            vector, {*found, *vectors.nearest(vector, scope, last_tier, BY_MEANING)}
-        )
+        similarity = vectors.similarities(vector, {*found, *vectors.nearest(vector, scope, last_tier, BY_MEANING)})
         found.update(chunk for chunk, cosine in similarity.items() if cosine >= MIN_SIMILARITY)
 
     sources = query.sources(set(map(source_of, found)))
@@ -89,10 +87,7 @@ def gather(store: Store, query: Query, question: Question, scope: Scope, vector:
 
 def _rarity(finder: Candidates, question: Question) -> dict[str, float]:
     files = finder.file_count()
-    return {
-        term: log(1 + files / count)
-        for term, count in sorted(finder.file_frequencies(question.terms).items())
-    }
+    return {term: log(1 + files / count) for term, count in sorted(finder.file_frequencies(question.terms).items())}
 
 
 def _named_files(finder: Candidates, question: Question) -> tuple[dict[int, float], list[int]]:
@@ -105,9 +100,7 @@ def _named_files(finder: Candidates, question: Question) -> tuple[dict[int, floa
     frames = []
     for mention in question.paths:
         wanted = mention.path.split("/")
-        tails = {
-            source: _shared_tail(wanted, path) for source, path in parts.items() if path[-1] == wanted[-1]
-        }
+        tails = {source: _shared_tail(wanted, path) for source, path in parts.items() if path[-1] == wanted[-1]}
         longest = max(tails.values(), default=0)
         best = [source for source, tail in tails.items() if tail == longest]
         if len(best) > DEFINITIONS_PER_NAME:

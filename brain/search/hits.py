@@ -25,9 +25,7 @@ class SearchResult(NamedTuple):
         return {"hits": [hit.to_json() for hit in self.hits], "omitted": self.omitted}
 
 
-def rank_chunks(
-    store: Store, query: Query, question: Question, scope: Scope, vector: bytes | None
-) -> Ranking:
+def rank_chunks(store: Store, query: Query, question: Question, scope: Scope, vector: bytes | None) -> Ranking:
     ranking = rank(gather(store, query, question, scope, vector))
     if all(source.kind != "decision" for source in ranking.evidence.sources.values()):
         return ranking
@@ -45,7 +43,7 @@ def rank_chunks(
 def spread_over_files(ranked: list[Ranked]) -> list[Ranked]:
     """Hold back a file's further hits, so that one long file does not fill the page."""
     earlier: Counter[int] = Counter()
-    keyed = []
+    keyed: list[tuple[bool, float, int, Ranked]] = []
     for hit in ranked:
         penalty = weights.REPEAT_PENALTY * earlier[hit.source.id] ** 0.5
         keyed.append((not hit.exact, penalty - hit.score, len(keyed), hit))
@@ -53,9 +51,7 @@ def spread_over_files(ranked: list[Ranked]) -> list[Ranked]:
     return [hit for *_, hit in sorted(keyed)]
 
 
-def page_of_hits(
-    query: Query, scope: Scope, ranking: Ranking, limit: int, offset: int, explain: bool
-) -> SearchResult:
+def page_of_hits(query: Query, scope: Scope, ranking: Ranking, limit: int, offset: int, explain: bool) -> SearchResult:
     finder, evidence = Candidates(query.db, scope), ranking.evidence
     hits = spread_over_files(ranking.ranked)
     ranked_ids = {hit.chunk.id for hit in hits}
@@ -72,9 +68,7 @@ def page_of_hits(
     return SearchResult(passages, total - end, evidence.rarity)
 
 
-def _weak_matches(
-    query: Query, finder: Candidates, ranking: Ranking, ranked_ids: set[int], end: int
-) -> list[Ranked]:
+def _weak_matches(query: Query, finder: Candidates, ranking: Ranking, ranked_ids: set[int], end: int) -> list[Ranked]:
     """Matches that were no candidates follow in the order of their BM25."""
     scores = finder.matching(ranking.evidence.phrases, weights.CHUNK_COLUMNS, end, side_discount=1.0)
     chunks = {chunk.id: chunk for chunk in finder.chunks(scores.keys() - ranked_ids)}

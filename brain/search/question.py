@@ -17,13 +17,12 @@ _STOP_TERMS = frozenset(
         "a about after again all also am an and any are as at be because been being but by can could did do does doing "
         "each for from had has have having he her here how i if in into is it its just me more most my no not of on "
         "only or other our out s same she should so some such t than that the their them then there these they this "
-        "those through to too under us very via was we were what when where which while who why will with would you your"
+        "those through to too under us very via was we were what when where which while who why will with would you "
+        "your"
     )
 )
 _TEST_TERMS = frozenset(terms("test fixture mock"))
-_COMMENT = re.compile(
-    r"<!--(?:(?!<!--).){0,5000}?-->", re.S
-)  # issue templates hide their instructions in these
+_COMMENT = re.compile(r"<!--(?:(?!<!--).){0,5000}?-->", re.S)  # issue templates hide their instructions in these
 _NAME = re.compile(r"(?<![\w$])[A-Za-z_$][\w$]*(?:(?:\.|::|#|->|\\)[A-Za-z_$][\w$]*)*[(`]?")
 _NAME_SEPARATOR = re.compile(r"\.|::|#|->|\\")
 _LOOKS_LIKE_CODE = re.compile(r"[_.(`:#$]|[a-z][A-Z]|[A-Z]{2}[a-z]{2}")

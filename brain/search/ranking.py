@@ -52,9 +52,7 @@ def rank(evidence: Evidence) -> Ranking:
             totals[key] += weight * value
     exact = _exact_chunks(evidence, of_chunk)
     ranked = [
-        Ranked(
-            chunk, evidence.sources[source], round(of_chunk[chunk.id] + of_file[source], 6), chunk.id in exact
-        )
+        Ranked(chunk, evidence.sources[source], round(of_chunk[chunk.id] + of_file[source], 6), chunk.id in exact)
         for chunk in evidence.chunks
         for source in [source_of(chunk.id)]
     ]
@@ -73,9 +71,7 @@ def _exact_chunks(evidence: Evidence, scores: Scores) -> set[int]:
     if not question.is_report:
         named.update(source for source, label in evidence.labelled.items() if label in question.labels[1:])
     best_chunks = {
-        source_of(chunk): chunk
-        for chunk in sorted(scores, key=scores.__getitem__)
-        if source_of(chunk) in named
+        source_of(chunk): chunk for chunk in sorted(scores, key=scores.__getitem__) if source_of(chunk) in named
     }
     return _exact_definitions(evidence) or set(best_chunks.values())
 

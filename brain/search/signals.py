@@ -59,9 +59,7 @@ def _name_fit(name: str, asked: Mapping[str, float]) -> float:
 
 
 def _headline_rarity(evidence: Evidence) -> dict[str, float]:
-    return {
-        term: evidence.rarity[term] for term in evidence.question.headline_terms if term in evidence.rarity
-    }
+    return {term: evidence.rarity[term] for term in evidence.question.headline_terms if term in evidence.rarity}
 
 
 def _share_of(fits: Iterable[tuple[int, float]], asked: Mapping[str, float]) -> Scores:
@@ -128,7 +126,7 @@ def stack_frame(evidence: Evidence) -> Scores:
     """A frame of a stack trace points here; the nearer to the fault, the better."""
     python_order = "Traceback" in evidence.question.text or '", line ' in evidence.question.text
     outwards = evidence.frames[::-1] if python_order else evidence.frames
-    return {chunk: place**-0.5 for place, chunk in enumerate(dict.fromkeys(outwards), 1)}
+    return {chunk: 1 / place for place, chunk in enumerate(dict.fromkeys(outwards), 1)}
 
 
 @_signal(CHUNK_SIGNALS)

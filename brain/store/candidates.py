@@ -82,32 +82,22 @@ class Candidates:
         select = f"SELECT count(*) {self._matching} AND +chunk_text.rowid NOT {IN_LIST}"
         return int(self._db.execute(select, (_any_of(phrases), *self._values, as_json(besides))).get)
 
-    def scores(
-        self, phrases: Sequence[str], weights: ColumnWeights, chunks: Iterable[int]
-    ) -> dict[int, float]:
+    def scores(self, phrases: Sequence[str], weights: ColumnWeights, chunks: Iterable[int]) -> dict[int, float]:
         return self._bm25("chunk_text", phrases, weights, chunks)
 
-    def file_scores(
-        self, phrases: Sequence[str], weights: ColumnWeights, ids: Iterable[int]
-    ) -> dict[int, float]:
+    def file_scores(self, phrases: Sequence[str], weights: ColumnWeights, ids: Iterable[int]) -> dict[int, float]:
         return self._bm25("source_text", phrases, weights, ids)
 
-    def _bm25(
-        self, table: str, phrases: Sequence[str], weights: ColumnWeights, ids: Iterable[int]
-    ) -> dict[int, float]:
+    def _bm25(self, table: str, phrases: Sequence[str], weights: ColumnWeights, ids: Iterable[int]) -> dict[int, float]:
         if not phrases:
             return {}
         # The plus sign keeps SQLite from running the whole match again for each id.
-        select = (
-            f"SELECT rowid, -bm25({table}, ?, ?, ?) FROM {table} WHERE {table} MATCH ? AND +rowid {IN_LIST}"
-        )
+        select = f"SELECT rowid, -bm25({table}, ?, ?, ?) FROM {table} WHERE {table} MATCH ? AND +rowid {IN_LIST}"
         return dict(self._db.execute(select, (*weights, _any_of(phrases), as_json(ids))))
 
     def file_frequencies(self, terms: Iterable[str]) -> dict[str, int]:
         """In how many files each term stands; terms in none are left out."""
-        return dict(
-            self._db.execute(f"SELECT term, doc FROM source_terms WHERE term {IN_LIST}", (as_json(terms),))
-        )
+        return dict(self._db.execute(f"SELECT term, doc FROM source_terms WHERE term {IN_LIST}", (as_json(terms),)))
 
     def file_count(self) -> int:
         return int(self._db.execute("SELECT count(*) FROM source_text_docsize").get)
@@ -119,10 +109,8 @@ class Candidates:
             f" WHERE bare = ? AND substr('.' || symbol.name, ?) = ? AND {self._where}"
             " ORDER BY role != 'source', path LIMIT ?"
         )
-        wanted = [
-            (name.rpartition(".")[2], -len(name) - 1, f".{name}", *self._values, limit_each) for name in names
-        ]
-        places = self._db.executemany(select, wanted).fetchall()
+        wanted = [(name.rpartition(".")[2], -len(name) - 1, f".{name}", *self._values, limit_each) for name in names]
+        places = list(self._db.executemany(select, wanted))
         return [chunk for source, line in places if (chunk := self.chunk_at(source, line))]
 
     def holds(self, source: int) -> bool:

@@ -88,21 +88,23 @@ class Query:
 
     def skipped(self) -> list[tuple[str, str]]:
         select = "SELECT path, skipped FROM source WHERE skipped IS NOT NULL ORDER BY path"
-        return self.db.execute(select).fetchall()
+        return list(self.db.execute(select))
 
     def warnings(self) -> list[tuple[str, str]]:
-        return self.db.execute("SELECT source.path, value FROM source, json_each(warnings)").fetchall()
+        return list(self.db.execute("SELECT source.path, value FROM source, json_each(warnings)"))
 
     def file_counts(self) -> list[tuple[Kind, str, int]]:
-        return self.db.execute(
-            "SELECT kind, language, count(*) FROM source WHERE skipped IS NULL GROUP BY 1, 2 ORDER BY 3 DESC, 2"
-        ).fetchall()
+        return list(
+            self.db.execute(
+                "SELECT kind, language, count(*) FROM source WHERE skipped IS NULL GROUP BY 1, 2 ORDER BY 3 DESC, 2"
+            )
+        )
 
     def symbol_count(self) -> int:
         return int(self.db.execute("SELECT count(*) FROM symbol").get)
 
     def _definitions(self, clause: str, *values: int | str) -> list[Definition]:
-        rows = self.db.execute(f"SELECT {_SYMBOL} FROM symbol s WHERE {clause}", values).fetchall()
+        rows = list(self.db.execute(f"SELECT {_SYMBOL} FROM symbol s WHERE {clause}", values))
         sources = self.sources({source_of(row[0]) for row in rows})
         found = [Definition(row[0], sources[source_of(row[0])], Symbol._make(row[1:])) for row in rows]
         return sorted(found, key=lambda definition: (definition.source.path, definition.id))

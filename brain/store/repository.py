@@ -23,9 +23,7 @@ class Revision(NamedTuple):
     skipped: str | None = None
 
 
-def known_sources(
-    db: apsw.Connection, paths: Collection[str] | None
-) -> dict[str, tuple[int, str, str | None]]:
+def known_sources(db: apsw.Connection, paths: Collection[str] | None) -> dict[str, tuple[int, str, str | None]]:
     """The stamp, digest and reason for skipping of the given paths, or of all."""
     select = "SELECT path, stamp, digest, skipped FROM source"
     if paths is None:
@@ -87,9 +85,7 @@ def _insert(db: apsw.Connection, source: int, rows: Rows) -> None:
         db.execute("INSERT INTO decision VALUES (?, ?)", (source, rows.decision))
 
 
-def _write_text(
-    db: apsw.Connection, command: str | None, source: int, chunks: list[TextRow], whole: TextRow
-) -> None:
+def _write_text(db: apsw.Connection, command: str | None, source: int, chunks: list[TextRow], whole: TextRow) -> None:
     db.executemany(
         "INSERT INTO chunk_text (chunk_text, rowid, name, path, body) VALUES (?, ?, ?, ?, ?)",
         [(command, row_id, *row) for row_id, row in enumerate(chunks, first_id(source))],
@@ -108,11 +104,13 @@ def _clear(db: apsw.Connection, path: str) -> int | None:
     source, skipped, tier, labels = found
     if skipped is None:
         span = id_range(source)
-        chunks = db.execute(
-            "SELECT c.start_line, c.end_line, coalesce(s.name, c.title) FROM chunk c"
-            " LEFT JOIN symbol s ON s.id = c.symbol WHERE c.id BETWEEN ? AND ? ORDER BY c.id",
-            span,
-        ).fetchall()
+        chunks = list(
+            db.execute(
+                "SELECT c.start_line, c.end_line, coalesce(s.name, c.title) FROM chunk c"
+                " LEFT JOIN symbol s ON s.id = c.symbol WHERE c.id BETWEEN ? AND ? ORDER BY c.id",
+                span,
+            )
+        )
         _write_text(db, "delete", source, *text_rows(path, source_text(db, source), labels, chunks))
         for table in ("symbol", "chunk", "link"):
             db.execute(f"DELETE FROM {table} WHERE id BETWEEN ? AND ?", span)

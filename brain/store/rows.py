@@ -43,9 +43,7 @@ def rows_of(path: str, text: str, document: Document) -> Rows:
         raise SkipFile(f"more than {MAX_ROWS_PER_FILE:,} definitions, sections or links")
     role = role_of(path)
     labels = " ".join([document.title, *document.aliases, *document.tags]).strip()
-    named = [
-        (c.start_line, c.end_line, c.title if c.symbol is None else symbols[c.symbol].name) for c in chunks
-    ]
+    named = [(c.start_line, c.end_line, c.title if c.symbol is None else symbols[c.symbol].name) for c in chunks]
     chunk_texts, source_text = text_rows(path, text, labels, named)
     names = [] if document.kind == "code" else [file_stem(path), document.title, *document.aliases]
     return Rows(

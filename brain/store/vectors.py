@@ -91,10 +91,7 @@ class VectorIndex:
         return list(map(ChunkOutline._make, rows))
 
     def known(self, keys: Iterable[int]) -> set[int]:
-        return {
-            key
-            for (key,) in self._db.execute(f"SELECT key FROM embedding WHERE key {IN_LIST}", (as_json(keys),))
-        }
+        return {key for (key,) in self._db.execute(f"SELECT key FROM embedding WHERE key {IN_LIST}", (as_json(keys),))}
 
     def add(self, vectors: Mapping[int, bytes]) -> None:
         self._db.executemany("INSERT OR IGNORE INTO embedding (key, vector) VALUES (?, ?)", vectors.items())

@@ -39,11 +39,7 @@ def start_filling(store: Store, model: str, backend: str, env: Mapping[str, str]
 def recent_failure(store: Store, model: str) -> str | None:
     """Why the last attempt to get this model failed, while it is too early for another."""
     failed_at = store.recall(f"failed at {model}")
-    return (
-        str(store.recall(f"failure of {model}"))
-        if failed_at and time.time() - failed_at < RETRY_SECONDS
-        else None
-    )
+    return str(store.recall(f"failure of {model}")) if failed_at and time.time() - failed_at < RETRY_SECONDS else None
 
 
 def _fill(path: Path, model: str, backend: str) -> None:

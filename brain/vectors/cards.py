@@ -22,23 +22,23 @@ _CHARACTERS_PER_TOKEN = 8  # generous: it only spares the tokenizer text that wo
 _WORDS = re.compile(r"[^\W\d]\w*")
 _IDENTIFIER = re.compile(r"\b\w*(?:_|[a-z]{2}[A-Z][a-z])\w*")
 _KEYWORDS = frozenset(
-    ["def", "self", "cls", "this", "class", "func", "fn", "function", "return", "pub", "public", "private", "protected", "static", "final", "const", "let", "var", "void", "int", "str", "string", "bool", "none", "null", "nil", "true", "false", "if", "else", "import", "from", "new", "async", "await", "override", "export", "package", "use", "using", "namespace", "include", "mut", "impl", "end", "param"]
+    """
+    def self cls this class func fn function return pub public private protected static final const let var void
+    int str string bool none null nil true false if else import from new async await override export package use
+    using namespace include mut impl end param
+    """.split()
 )
 _FOLDER_STANDS_FOR = frozenset(["__init__", "index", "mod", "main", "lib", "base", "init"])
 
 
 def card_of(file: PendingFile, chunk: ChunkOutline, lines: Sequence[str]) -> Text:
-    text = "\n".join(
-        lines[max(chunk.start_line, min(chunk.symbol_line, chunk.end_line)) - 1 : chunk.end_line]
-    )
+    text = "\n".join(lines[max(chunk.start_line, min(chunk.symbol_line, chunk.end_line)) - 1 : chunk.end_line])
     if file.kind != "code":
         heading = chunk.title if file.title in chunk.title else f"{file.title} > {chunk.title}"
         prose = text if heading in text.partition("\n")[0] else f"{heading}\n{text}"
         return Text(prose[: PROSE_TOKENS * _CHARACTERS_PER_TOKEN], PROSE_TOKENS)
     doc = chunk.doc if chunk.start_line <= chunk.symbol_line else ""
-    source = (
-        f"{_file_words(file.path)} {chunk.symbol} {doc} {text[: CARD_TOKENS * _CHARACTERS_PER_TOKEN * 2]}"
-    )
+    source = f"{_file_words(file.path)} {chunk.symbol} {doc} {text[: CARD_TOKENS * _CHARACTERS_PER_TOKEN * 2]}"
     words = dict.fromkeys(word for word in plain_words(source) if word not in _KEYWORDS)
     return Text(" ".join(list(words)[:CARD_TOKENS]), CARD_TOKENS)
 
@@ -60,6 +60,4 @@ def plain_words(text: str) -> list[str]:
 
 
 def key_of(text: Text) -> int:
-    return int.from_bytes(
-        blake2b(f"{text.max_tokens} {text.text}".encode(), digest_size=8).digest(), signed=True
-    )
+    return int.from_bytes(blake2b(f"{text.max_tokens} {text.text}".encode(), digest_size=8).digest(), signed=True)

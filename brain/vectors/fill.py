@@ -25,7 +25,7 @@ def fill_vectors(
 ) -> None:
     """Embed all that is pending, files that change meanwhile included."""
     index = VectorIndex(store)
-    profile = adopt_model(store, model)
+    profile = _adopt_model(store, model)
     while index.profile() == profile and not store.is_replaced():
         files = [file for file in index.pending(CHUNKS_PER_COMMIT) if file.tier <= last_tier]
         if not files:
@@ -38,12 +38,12 @@ def fill_vectors(
 
 def fill_slice(store: Store, model: Model, max_tokens: int) -> None:
     """Embed the first pending files, as far as `max_tokens` of new text go."""
-    index = VectorIndex(store)
-    files = list(_first_chunks(index.pending(CHUNKS_PER_COMMIT), CHUNKS_PER_COMMIT))
-    _embed_files(store, model, adopt_model(store, model), files, max_tokens)
+    profile = _adopt_model(store, model)
+    files = list(_first_chunks(VectorIndex(store).pending(CHUNKS_PER_COMMIT), CHUNKS_PER_COMMIT))
+    _embed_files(store, model, profile, files, max_tokens)
 
 
-def adopt_model(store: Store, model: Model) -> Profile:
+def _adopt_model(store: Store, model: Model) -> Profile:
     index = VectorIndex(store)
     profile = index.profile()
     if profile is None or profile.model != model.identity:
@@ -77,9 +77,7 @@ def _embed_files(
     new = _within({key: text for key, text in texts.items() if key not in known}, max_tokens)
     with ThreadPoolExecutor(core_count()) as threads:
         batches = batched(list(new.values()), _TEXTS_PER_CALL[model.backend])
-        vectors = dict(
-            zip(new, chain.from_iterable(threads.map(partial(embed, model), batches)), strict=True)
-        )
+        vectors = dict(zip(new, chain.from_iterable(threads.map(partial(embed, model), batches)), strict=True))
     with store.writing():
         if index.profile() != profile:
             return

@@ -80,9 +80,7 @@ class Meaning:
             background.start_filling(store, self._name, self._backend, self._env)
         outlook = "they follow in the background" if self._has_background else "`brain index` makes the rest"
         if self._model is None:
-            return self._listener.notice(
-                f"{_WITHOUT}: the model for vectors is not here yet; `brain index` fetches it"
-            )
+            return self._listener.notice(f"{_WITHOUT}: the model for vectors is not here yet; `brain index` fetches it")
         done, total = index.progress()
         return self._listener.notice(f"{done:,} of {total:,} vectors are ready; {outlook}")
 

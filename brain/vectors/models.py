@@ -92,9 +92,7 @@ def _download(name: str, backend: str, cache: Path) -> None:
         for file in (TOKENIZER, ONNX_WEIGHTS[0]):
             hub.hf_hub_download(name, file, cache_dir=cache, etag_timeout=_CONNECT_SECONDS)
     else:
-        hub.snapshot_download(
-            name, cache_dir=cache, allow_patterns=_TORCH_FILES, etag_timeout=_CONNECT_SECONDS
-        )
+        hub.snapshot_download(name, cache_dir=cache, allow_patterns=_TORCH_FILES, etag_timeout=_CONNECT_SECONDS)
 
 
 _loaded: dict[Model, Encoder] = {}
@@ -125,9 +123,7 @@ def load_encoder(model: Model) -> Encoder:
 def _new_encoder(model: Model) -> Encoder:
     from brain.vectors import encoders
 
-    return (
-        encoders.OnnxEncoder(model.folder) if model.backend == "onnx" else encoders.TorchEncoder(model.folder)
-    )
+    return encoders.OnnxEncoder(model.folder) if model.backend == "onnx" else encoders.TorchEncoder(model.folder)
 
 
 def embed(model: Model, texts: Sequence[Text]) -> list[bytes]:

@@ -1,10 +1,13 @@
 """`init`, `index`, `status` and `trust`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from brain.errors import BrainError
 from brain.settings import trust as approvals
+from brain.settings.root import find_root
 from cli import views
 from cli.options import Json, Limit, call_of
 
@@ -37,12 +40,21 @@ def status(context: typer.Context, limit: Limit = 10, _json: Json = False) -> No
 
 def trust(
     context: typer.Context,
+    yes: Annotated[bool, typer.Option("--yes", help="Approve without asking.")] = False,
     revoke: Annotated[bool, typer.Option("--revoke", help="Withdraw every approval.")] = False,
     _json: Json = False,
 ) -> None:
     """Approve the settings that run commands, read outside the project or load another model."""
     call = call_of(context)
-    root = call.project().root
+    root = find_root(Path(call.folder), call.env)
     if revoke:
         approvals.revoke(root, call.env)
-    views.print_approved(call, () if revoke else approvals.approve(root, call.env))
+        return views.print_done(call, {"approved": []}, "Every approval is withdrawn.")
+    requests = approvals.pending(root, call.env)
+    asked = "; ".join(f"{key} = {value} ({effect})" for key, value, effect in requests)
+    if requests and not yes and not call.confirm(f"This project asks for: {asked}\nApprove?"):
+        raise BrainError("not-approved", f"not approved: {asked}; run `brain trust` in a terminal, or add --yes")
+    approved = [request._asdict() for request in approvals.approve(root, call.env, requests)]
+    return views.print_done(
+        call, {"approved": approved}, f"Approved: {asked}" if approved else "Nothing needs approval."
+    )

@@ -17,9 +17,7 @@ def context(
     ] = None,
     kind: Kinds = None,
     path: Paths = None,
-    page: Annotated[
-        int, typer.Option(min=1, metavar="N", help="Go on with what earlier pages left out.")
-    ] = 1,
+    page: Annotated[int, typer.Option(min=1, metavar="N", help="Go on with what earlier pages left out.")] = 1,
     _json: Json = False,
 ) -> None:
     """The code, decisions and notes that answer a question, in one pack."""
@@ -35,14 +33,10 @@ def search(
     query: QueryWords,
     kind: Kinds = None,
     path: Paths = None,
-    tag: Annotated[
-        str | None, typer.Option(metavar="TAG", help="Only notes with this tag or one below it.")
-    ] = None,
+    tag: Annotated[str | None, typer.Option(metavar="TAG", help="Only notes with this tag or one below it.")] = None,
     limit: Limit = 10,
     offset: Offset = 0,
-    explain: Annotated[
-        bool, typer.Option("--explain", help="Show what each signal adds to the score.")
-    ] = False,
+    explain: Annotated[bool, typer.Option("--explain", help="Show what each signal adds to the score.")] = False,
     _json: Json = False,
 ) -> None:
     """Where to look: the best passages, a few lines of each."""
@@ -63,9 +57,7 @@ def show(
     context: typer.Context,
     targets: Annotated[
         list[str],
-        typer.Argument(
-            metavar="TARGET...", help="PATH:10-20, PATH:LINE, a path, a symbol, a note or Note#Heading."
-        ),
+        typer.Argument(metavar="TARGET...", help="PATH:10-20, PATH:LINE, a path, a symbol, a note or Note#Heading."),
     ],
     budget: Annotated[int, typer.Option(metavar="TOKENS", help="The most that is printed.")] = DEFAULT_TOKENS,
     _json: Json = False,
