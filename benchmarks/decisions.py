@@ -60,7 +60,7 @@ def as_label(decision: Decision, name: str) -> dict[str, Any]:
 def main() -> None:
     options = arguments(__doc__).parse_args()
     labels = read_labels(options.data / "decisions" / "gold.jsonl")
-    found = {}
+    found: dict[str, dict[str, Any]] = {}
     for name, collection in COLLECTIONS.items():
         with checkout(options.clones, collection.github, collection.commit) as root:
             answers = [as_label(decision, name) for decision in settle(list(read_records(root)))]

@@ -31,9 +31,7 @@ def _section(note: Note, anchor: str) -> tuple[int, int] | None:
     heading = next(exact, None) or _by_trail(headings, anchor.split("#")) or _by_slug(headings, anchor)
     if not heading:
         return None
-    following = (
-        other.line for other in headings if other.line > heading.line and other.level <= heading.level
-    )
+    following = (other.line for other in headings if other.line > heading.line and other.level <= heading.level)
     return heading.line, next(following, len(note.lines) + 1) - 1
 
 

@@ -68,9 +68,7 @@ class _TextHandler(frontmatter.YAMLHandler):  # type: ignore[misc]
             line = event.start_mark.line + 1 if event.start_mark else 1
             is_key = bool(opened) and opened[-1].next_is_key()
             if isinstance(event, yaml.CollectionStartEvent):
-                opened.append(
-                    _Collection(isinstance(event, yaml.MappingStartEvent), event.anchor, len(values))
-                )
+                opened.append(_Collection(isinstance(event, yaml.MappingStartEvent), event.anchor, len(values)))
                 if len(opened) > MAX_DEPTH:
                     raise _Unreadable(line, f"it nests deeper than {MAX_DEPTH} levels")
             elif not isinstance(event, yaml.ScalarEvent):
@@ -112,8 +110,7 @@ def read_front_matter(text: str) -> FrontMatter:
         return FrontMatter({})  # prose between two horizontal rules
     if blank_lines:
         properties = {
-            key: [Value(value.text, value.line + blank_lines) for value in values]
-            for key, values in properties.items()
+            key: [Value(value.text, value.line + blank_lines) for value in values] for key, values in properties.items()
         }
     return FrontMatter(properties, last_line)
 

@@ -121,9 +121,7 @@ def parse_body(text: str, skipped_lines: int = 0) -> Body:
 
     wikilinks = [found.span() for found in _WIKILINK.finditer(visible) if not _escaped(source, found.start())]
     links = [
-        wikilink(
-            bisect_right(line_starts, start), source[start:end].decode(), source[start - 1 : start] == b"!"
-        )
+        wikilink(bisect_right(line_starts, start), source[start:end].decode(), source[start - 1 : start] == b"!")
         for start, end in wikilinks
     ]
     plain = _blank(visible, wikilinks)
@@ -141,9 +139,7 @@ def parse_body(text: str, skipped_lines: int = 0) -> Body:
         Block(bisect_right(line_starts, start), bisect_right(line_starts, end - 1), depth, kind)
         for start, end, depth, kind in marks.blocks
     ]
-    return Body(
-        headings, blocks, sorted(filter(None, links)), list(_tags(plain, marks.hashes)), prose.decode()
-    )
+    return Body(headings, blocks, sorted(filter(None, links)), list(_tags(plain, marks.hashes)), prose.decode())
 
 
 def _blank(source: bytes, spans: Sequence[Span]) -> bytes:
@@ -169,7 +165,9 @@ def _escaped(source: bytes, offset: int) -> bool:
 
 
 def _title(words: Sequence[str]) -> str:
-    text = "".join(words).lstrip("= ")[: 4 * MAX_HEADING_CHARACTERS]
+    text = "".join(words)[: 4 * MAX_HEADING_CHARACTERS]
+    if text.startswith("==="):  # a title with a line above it as well as below
+        text = text.lstrip("=")
     if "%%" in text:
         text = "".join(text.split("%%")[::2])
     return " ".join(shown_text(text).split())[:MAX_HEADING_CHARACTERS]

@@ -79,9 +79,7 @@ def test_broken_front_matter_leaves_the_body_searchable() -> None:
     assert document.warnings[0].startswith("line 2: the front matter is not valid")
 
 
-@pytest.mark.parametrize(
-    "piece", ["[", "![[", "> ", "- ", "%%\n\n", "#", "# a\n", "Status: ", "supersedes 1 "]
-)
+@pytest.mark.parametrize("piece", ["[", "![[", "> ", "- ", "%%\n\n", "#", "# a\n", "Status: ", "supersedes 1 "])
 def test_pathological_markdown_is_read_whole(piece: str) -> None:
     text = piece * 10_000 + "end"
     assert read_note("adr/0001-a.md", text).chunks[-1].end_line == text.count("\n") + 1

@@ -85,9 +85,7 @@ def test_order_does_not_matter_and_every_chain_ends() -> None:
                 "",
                 "adr",
                 chance.choice(["accepted", "proposed", "superseded", None]),
-                references=(
-                    Reference(chance.choice(["supersedes", "superseded_by"]), id=str(chance.randrange(8))),
-                ),
+                references=(Reference(chance.choice(["supersedes", "superseded_by"]), id=str(chance.randrange(8))),),
                 aliases=(f"ADR-{number}",),
             )
             for number in range(7)

@@ -20,9 +20,7 @@ _FORMS = {
     "??y": rf"(\d\d?)[-/.] ?(\d\d?)[-/.] ?{_YEAR}",
     "???": rf"(\d\d?)[-/](\d\d?|{_MONTH})[-/](\d\d)",
 }
-_DATE = re.compile(
-    r"(?<!\d)(?:" + "|".join(f"({form})" for form in _FORMS.values()) + r")(?!\d)", re.IGNORECASE
-)
+_DATE = re.compile(r"(?<!\d)(?:" + "|".join(f"({form})" for form in _FORMS.values()) + r")(?!\d)", re.IGNORECASE)
 
 
 class UnclearDate(Exception):

@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from vault.note import Note
 
-MAX_LINE_CHARACTERS = 1000  # of a line that is searched for a field
+# How much of a record is searched for fields. All of it is indexed.
+MAX_LINES = 10_000
+MAX_LINE_CHARACTERS = 1000
 
 _LABELS = {
     "status": "status|state|adr status|decision status|current status|status history",
@@ -14,8 +16,7 @@ _LABELS = {
     "created": "created|created on|created at|creation date|date created|start date|date proposed|proposed on"
     "|date accepted|accepted on|approved on|approval date",
     "changelog": "changelog|change log|history|revision history|revisions",
-    "deciders": "deciders|decider|decision makers|decision maker|decisionmakers|decided by"
-    "|approvers|approved by",
+    "deciders": "deciders|decider|decision makers|decision maker|decisionmakers|decided by|approvers|approved by",
     "authors": "authors|author|author s|owners|owner|proposed by",
     "supersedes": "supersedes|supercedes|replaces|obsoletes",
     "superseded_by": "superseded by|superceded by|supersededby|replaced by|replacedby|obsoleted by",
@@ -33,10 +34,10 @@ _FIRST_SECTION = re.compile(
 )
 _ABOUT_OTHER_THINGS = re.compile(r"\b(?:options?|alternatives?|examples?|pros|appendix)\b")
 _MARKERS = re.compile(r"(?:[\s>]|[-*+]\s|\[![\w-]+\])*+")
-_LABELLED = re.compile(r":?([^:：|\[\]]{2,40}?)[*_]*\s?[:：]+(?:[*_]+(?=\s|$))?(.*)|\*\*([^*]{2,40})\*\*(.*)")
-_NEXT_FIELD = re.compile(
-    r"<br ?/?>|\s[|·•]\s(?=[*_]*[\w -]{2,20}[*_]*:)|\s(?=\*\*[\w -]{2,20}(?::\*\*|\*\*:))"
+_LABELLED = re.compile(
+    r":?([^:：|\[\]]{2,40}?)[*_]*(?:\s?[:：]+|\s[-–—]\s)(?:[*_]+(?=\s|$))?(.*)|\*\*([^*]{2,40})\*\*(.*)"
 )
+_NEXT_FIELD = re.compile(r"<br ?/?>|\s[|·•]\s(?=[*_]*[\w -]{2,20}[*_]*:)|\s(?=\*\*[\w -]{2,20}(?::\*\*|\*\*:))")
 _CELL_BORDER = re.compile(r"(?<!\\)\|(?![^\[\]]*\]\])")
 
 
@@ -64,8 +65,8 @@ def label_words(label: str) -> str:
 
 def passages(note: Note) -> Iterator[Passage]:
     """The record's sections, without code, comments and those about an option or an example."""
-    prose = note.body.prose.split("\n")
-    headings = note.body.headings
+    prose = note.body.prose.split("\n")[:MAX_LINES]
+    headings = [heading for heading in note.body.headings if heading.end_line <= MAX_LINES]
 
     def between(first: int, last: int) -> list[Line]:
         return [Line(number, prose[number - 1][:MAX_LINE_CHARACTERS]) for number in range(first, last + 1)]

@@ -15,9 +15,12 @@ _DECISION_FOLDER = re.compile(
 )
 _PROPOSAL_FOLDERS = frozenset({"proposals", "rfc", "rfd", *(f"{name.lower()}s" for name in PROPOSAL_SERIES)})
 _DATED = re.compile(
-    r"(?:[A-Za-z]+[-_ ])?(?:19|20)\d\d([-_.]?)(?:0[1-9]|1[0-2])\1[0-3]\d(?:\d{4}|\d{6})?(?!\d)"
+    r"(?:[A-Za-z]+[-_ ])?(?:19|20)\d\d([-_.]?)(?:0[1-9]|1[0-2])(?:\1[0-3]\d(?:\d{4}|\d{6})?(?!\d)|(?<=-\d\d)(?!\d))"
 )
-_NUMBERED = re.compile(r"((?:[A-Za-z]{1,20}[-_ ]){0,3}?[A-Za-z]{1,20})??[-_ :#]{0,3}(\d{1,6})(?![^\W_]|\.\d)")
+_NUMBERED = re.compile(
+    r"((?:[A-Za-z]{1,20}[-_ ]){0,3}?[A-Za-z]{1,20})??[-_ :#]{0,3}"
+    r"(?:(20\d\d)-(?=\d{3}))?(\d{1,6})(?![^\W_]|\.\d)"
+)
 _FRONT_PAGES = frozenset({"readme", "index", "_index"})
 _ABOUT_THE_FOLDER = _FRONT_PAGES | {
     "toc",
@@ -47,7 +50,7 @@ _TEMPLATE_WORDS = frozenset(
 
 
 class Number(NamedTuple):
-    series: str  # `ODH-ADR`; empty for a bare number
+    series: str  # `ODH-ADR`, or `ADR-2024` where each year counts anew; empty for a bare number
     digits: str  # as written, with leading zeros
 
     @property
@@ -67,12 +70,14 @@ def leading_number(name: str) -> Number | None:
     found = None if _DATED.match(name) else _NUMBERED.match(name)
     if not found:
         return None
-    series = re.sub("[_ ]", "-", found[1] or "")
+    series, year, digits = re.sub("[_ ]", "-", found[1] or ""), found[2], found[3]
     words = series.upper().split("-")
-    if series and not (words[-1] in SERIES or ("ADR" in words and series.startswith(words[0]))):
-        is_code = series.isupper() and " " not in found[0] and len(found[2]) > 2  # `PLAT-004`
-        return Number(series, found[2]) if is_code else None
-    return Number(series.upper() if series.islower() else series, found[2])
+    is_known = words[-1] in SERIES or ("ADR" in words and series.startswith(words[0]))
+    is_code = series.isupper() and " " not in found[0] and len(digits) > 2  # `PLAT-004`
+    if series and not (is_known or is_code):
+        return None
+    series = series.upper() if series.islower() else series
+    return Number(f"{series or 'ADR'}-{year}" if year else series, digits)
 
 
 def is_dated(name: str) -> bool:
@@ -95,9 +100,7 @@ def is_boilerplate(path: str) -> bool:
         return True
     if "template" not in words:
         return False
-    is_first = (
-        int(number.digits) == 0 if number else name.casefold().endswith("template") and not is_dated(name)
-    )
+    is_first = int(number.digits) == 0 if number else name.casefold().endswith("template") and not is_dated(name)
     return is_first or words - {"template"} <= _TEMPLATE_WORDS
 
 

@@ -64,9 +64,7 @@ def _likeness(note: Note, collection: str | None) -> _Likeness:
         return _Likeness.WITH_METADATA if names.holds_proposals(collection) else _Likeness.CERTAIN
     is_called_one = _RECORD_NAME.match(name) or _RECORD_NAME.match(note.title)
     is_shaped_as_one = decides and (number or any(words.startswith("context") for words in headings))
-    return (
-        _Likeness.WITH_A_STATUS if is_called_one or (is_shaped_as_one and not note.type) else _Likeness.NONE
-    )
+    return _Likeness.WITH_A_STATUS if is_called_one or (is_shaped_as_one and not note.type) else _Likeness.NONE
 
 
 def read_decision(note: Note, decision_folders: Sequence[str] = ()) -> DecisionRecord | None:
@@ -79,9 +77,7 @@ def read_decision(note: Note, decision_folders: Sequence[str] = ()) -> DecisionR
     fields = _gather(note, sections)
     status = _status(note, fields, sections)
     has_metadata = any(fields[name] for name in ("status", "date", "created"))
-    if not (
-        likeness is _Likeness.CERTAIN or status or (likeness is _Likeness.WITH_METADATA and has_metadata)
-    ):
+    if not (likeness is _Likeness.CERTAIN or status or (likeness is _Likeness.WITH_METADATA and has_metadata)):
         return None
 
     if collection is None:
@@ -151,9 +147,7 @@ def _ids(note: Note, collection: str) -> tuple[tuple[str, ...], tuple[str, ...]]
     ids = []
     if number:
         series = number.series or names.default_series(collection)
-        ids += [
-            f"{series}-{digits}" for digits in (number.digits, int(number.digits), f"{int(number.digits):04}")
-        ]
+        ids += [f"{series}-{digits}" for digits in (number.digits, int(number.digits), f"{int(number.digits):04}")]
     return tuple(dict.fromkeys(filter(None, (*ids, given, name)))), tuple(warnings)
 
 

@@ -17,9 +17,7 @@ _PHRASE = re.compile(
     re.IGNORECASE,
 )
 _PARTIAL = re.compile(rf"amend|{_PARTLY}", re.IGNORECASE)
-_ONLY_A_PART = re.compile(
-    rf"[\s,(]*(?:{_PARTLY}|partial\b|§|['’]s\b|(?:section|rule|item) \d)", re.IGNORECASE
-)
+_ONLY_A_PART = re.compile(rf"[\s,(]*(?:{_PARTLY}|partial\b|§|['’]s\b|(?:section|rule|item) \d)", re.IGNORECASE)
 
 # Words that can lead up to a phrase without giving it another subject, a doubt or a denial.
 _NEUTRAL_WORDS = re.compile(
@@ -33,11 +31,9 @@ _SENTENCE_END = re.compile(r"[.;] ")
 _NAMES_A_RECORD = re.compile(r"\]\(|\[\[|\b(?:adr|rfc|pep)[ #-]?\d|\b0\d{2,3}\b")
 
 _LEAD_IN = re.compile(r"(?:[\s:|,;/&*_`(\"'>—–→-]|\b(?:and|the|both|see|decision in)\b)*+", re.IGNORECASE)
-_MARKDOWN_LINK = re.compile(
-    r"\[([^\[\]]*)\](?:\(<?((?:[^()<>\"]|\([^()]*\))*)>?(?:\"[^\"]*\")?\)|\[[^\[\]]*\])?"
-)
+_MARKDOWN_LINK = re.compile(r"\[([^\[\]]*)\](?:\(<?((?:[^()<>\"]|\([^()]*\))*)>?(?:\"[^\"]*\")?\)|\[[^\[\]]*\])?")
 _FILE_NAME = re.compile(r"[\w./:%-]+\.(?:md|markdown|rst)\b|\d{3,8}(?:-\d+)*-[A-Za-z][\w-]*")
-_ID = re.compile(r"(?:pep:`|(?:[A-Za-z]+[-_]){0,3}[A-Za-z]*[-_ ]?#?)\d{1,6}\b(?![.-]\d)[\w-]*")
+_ID = re.compile(r"(?:pep:`|(?:[A-Za-z]+[-_]){0,3}[A-Za-z]*[-_ ]?#?)(?:20\d\d-(?=\d{3}))?\d{1,6}\b(?![.-]\d)[\w-]*")
 _REMARK = re.compile(rf"\s*(?:\((?!{_PARTLY}|partial\b)[^()]*\))?")
 _PLACEHOLDER = re.compile(r"[xX]{3}|NNN|[{}]")
 
@@ -63,9 +59,7 @@ def field_references(relation: Relation, value: str, links: Sequence[Link]) -> l
     """Read the value of a field such as `Supersedes`. Without a link or an id, it may be a record's name."""
     if listed := _listed(relation, value, links)[0]:
         return listed
-    is_name = re.fullmatch(r"\w[\w -]{4,}", value) and not re.match(
-        r"(?i)(?:no|not|none|nothing|tbd)\b", value
-    )
+    is_name = re.fullmatch(r"\w[\w -]{4,}", value) and not re.match(r"(?i)(?:no|not|none|nothing|tbd)\b", value)
     return [Reference(relation, value)] if is_name and not _PLACEHOLDER.search(value) else []
 
 
@@ -112,9 +106,7 @@ def _listed(relation: Relation, text: str, links: Sequence[Link]) -> tuple[list[
         end = _skip(_REMARK, text, found.end())
         if (target or number) and not _PLACEHOLDER.search(target):
             is_partial = _ONLY_A_PART.match(text, end)
-            references.append(
-                Reference(_weaker(relation) if is_partial else relation, target, str(number or ""))
-            )
+            references.append(Reference(_weaker(relation) if is_partial else relation, target, str(number or "")))
 
 
 def _skip(pattern: re.Pattern[str], text: str, position: int) -> int:

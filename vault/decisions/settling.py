@@ -27,9 +27,7 @@ class _Directory:
         for record in records:
             for name in {name.casefold() for name in (record.title, *record.aliases)}:
                 self._named[record.collection, name].append(record.path)
-            numbers = {
-                number.key for number in map(leading_number, record.aliases) if number and number.series
-            }
+            numbers = {number.key for number in map(leading_number, record.aliases) if number and number.series}
             for scope in {posixpath.dirname(record.path), record.collection + "/**", _ANYWHERE}:
                 for series, value in numbers | {("", value) for _, value in numbers}:
                     self._numbered[scope, series, value].append(record.path)
@@ -45,9 +43,7 @@ class _Directory:
         own_series = own.key[0] if own else "ADR"
         scopes = [posixpath.dirname(source.path), source.collection + "/**"]
         is_short_form = series in ("", "DECISION", *own_series.split("-"))
-        tries = [
-            (scope, name) for scope in scopes for name in (own_series if is_short_form else series, series)
-        ]
+        tries = [(scope, name) for scope in scopes for name in (own_series if is_short_form else series, series)]
         if series != own_series and not is_short_form:
             tries.append((_ANYWHERE, series))
         for scope, name in tries:
@@ -73,9 +69,7 @@ def settle(records: Sequence[DecisionRecord]) -> list[Decision]:
                     orphaned.add(record.path)
             elif found != [record.path]:
                 is_older = reference.relation.endswith("_by")
-                claims[reference.relation].add(
-                    (record.path, found[0]) if is_older else (found[0], record.path)
-                )
+                claims[reference.relation].add((record.path, found[0]) if is_older else (found[0], record.path))
 
     replacements = {
         (old, new)

@@ -7,7 +7,7 @@ from vault.decisions.records import Status
 
 # In the order of a record's life, so that the last entry of a history can be told from the first.
 _WORDS: dict[Status, str] = {
-    "proposed": r"proposed|proposal|draft|pending|(?:(?:in|under|for)[ -])?(?:review|discussion)|last[ -]call"
+    "proposed": r"proposed|draft|pending|(?:(?:in|under|for)[ -])?(?:review|discussion)|last[ -]call"
     r"|wip|(?:work )?in[ -]progress|not yet (?:accepted|approved|decided)|awaiting|under consideration"
     r"|undecided|submitted|to be (?:accepted|approved|decided)",
     "deferred": r"deferred|on[ -]hold|postponed|paused|parked|stagnant|dormant|shelved",
@@ -19,12 +19,11 @@ _WORDS: dict[Status, str] = {
     "superseded": r"super[sc]ee?ded|replaced|obsoleted",
 }
 _STATUSES = list(_WORDS)
-_WORD = re.compile(
-    r"\b(?<!not )(?<!not yet )(?:" + "|".join(f"({words})" for words in _WORDS.values()) + r")\b"
-)
+_WORD = re.compile(r"\b(?<!not )(?<!not yet )(?:" + "|".join(f"({words})" for words in _WORDS.values()) + r")\b")
 # These are a status only when they stand alone: "open questions remain" is none.
 _ALONE: dict[str, Status] = {
     "open": "proposed",
+    "proposal": "proposed",
     "rfc": "proposed",
     "done": "accepted",
     "completed": "accepted",
@@ -65,13 +64,24 @@ def is_placeholder(text: str) -> bool:
     return bool(_BETWEEN_CHOICES.fullmatch(between)) and (between.strip() != "," or len(words) > 2)
 
 
+def _telling_word(text: str) -> re.Match[str] | None:
+    """In a sentence, `accepted` tells a status and `review` or `active` may be about anything."""
+    for word in _WORD.finditer(text):
+        before = text[: word.start()]
+        opens = not re.search(r"[^\W\d]{2}", re.sub(r":\w[\w ]*:|status|currently|still", "", before))
+        is_verb = word[0].endswith(("ed", "awn")) and not before.endswith((" be ", "never "))
+        if opens or is_verb or re.search(r"\b(?:this|adr|record|decision|proposal) is (?:an? |still )?$", before):
+            return word
+    return None
+
+
 def status_of(text: str) -> Status | None:
     """The first status word counts, and the rest is a remark. After an arrow, the last step counts."""
     if is_placeholder(text):
         return None
     text = _own_words(text)
     for step in reversed(re.split("→|->|=>", text)):
-        if word := _WORD.search(step):
+        if word := _telling_word(step):
             return _status(word)
     return _ALONE.get(re.sub(r"[\W\d]", "", text))
 
