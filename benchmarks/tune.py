@@ -4,7 +4,7 @@ The indexes are kept in `--keep`, so a second run takes seconds unless the index
 """
 
 import pickle
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from benchmarks.corpora import arguments
-from benchmarks.quality import Case, Place, overlaps
+from benchmarks.quality import WHOLE_FILE, Case, Place, overlaps
 from benchmarks.ranking import SETS
 from brain.api import Project
 from brain.search import weights
@@ -32,7 +32,16 @@ from indexers.home import CACHE_FOLDER, INDEX_NAME
 NAMES = list(weights.SIGNALS)
 COLUMNS = {"question": ["code-search", "commits", "scifact"], "report": ["issues"]}
 SHRINKAGE = 0.002
-STEPS = 12
+STEPS = 5
+
+
+class Contest(NamedTuple):
+    """One target against the other candidates. Those of a group count once, by the best of them."""
+
+    repository: str
+    features: np.ndarray
+    groups: np.ndarray  # the target's is 0
+    share: float
 
 
 class Sample(NamedTuple):
@@ -40,7 +49,7 @@ class Sample(NamedTuple):
     case: Case
     hits: list[Ranked]
     features: np.ndarray  # a row for each hit, a column for each signal
-    relevant: list[np.ndarray]  # for each target that is among the hits, which hits they are
+    contests: list[Contest]
 
 
 def kept_indexes(name: str, data: Path, clones: Path, keep: Path) -> list[tuple[Path, list[Case]]]:
@@ -70,9 +79,20 @@ def samples_of(name: str, indexes: list[tuple[Path, list[Case]]]) -> Iterator[Sa
                     [ranking.signals[n].get(hit.chunk.id if n in CHUNK_SIGNALS else hit.source.id, 0) for n in NAMES]
                     for hit in ranking.ranked
                 ]
-                targets = case.targets + case.functions(query)
-                masks = [np.array([overlaps(_place(hit), target) for hit in ranking.ranked]) for target in targets]
-                yield Sample(name, case, ranking.ranked, np.array(features), [m for m in masks if m.any()])
+                table, hits = np.array(features), ranking.ranked
+                contests = [] if not hits or hits[0].exact else _contests(case, case.functions(query), hits, table)
+                yield Sample(name, case, hits, table, list(contests))
+
+
+def _contests(case: Case, functions: list[Place], hits: list[Ranked], features: np.ndarray) -> Iterator[Contest]:
+    for targets in (case.targets, functions):
+        masks = [np.array([overlaps(_place(hit), target) for hit in hits]) for target in targets]
+        for target, mask in zip(targets, masks, strict=True):
+            if mask.any():
+                is_file = target[1:] == WHOLE_FILE
+                groups = np.where(mask, 0, [hit.source.id if is_file else hit.chunk.id for hit in hits])
+                rivals = mask | ~np.any(masks, axis=0)
+                yield Contest(case.repository, features[rivals], groups[rivals], 1 / len(targets))
 
 
 def _place(hit: Ranked) -> Place:
@@ -80,31 +100,29 @@ def _place(hit: Ranked) -> Place:
 
 
 def fit(samples: Sequence[Sample], start: np.ndarray, free: np.ndarray) -> np.ndarray:
-    """Newton steps on a softmax over each question's candidates. Signals that are not `free` keep their weight."""
-    usable = [sample for sample in samples if sample.relevant and not sample.hits[0].exact]
-    sizes = np.unique([sample.case.repository for sample in usable], return_counts=True)
+    """Newton steps on a softmax over each contest. Signals that are not `free` keep their weight."""
     # A repository with many questions counts for more than one with few, but not in proportion.
-    share = {name: count**-0.5 for name, count in zip(*sizes, strict=True)}
-    total = sum(share[sample.case.repository] for sample in usable)
+    sizes = Counter((sample.set_name, sample.case.repository) for sample in samples)
+    weighted = [(c, c.share * sizes[s.set_name, c.repository] ** -0.5) for s in samples for c in s.contests]
+    total = sum(weight for _, weight in weighted)
     fitted = start.copy()
     for _ in range(STEPS):
         gradient, curvature = SHRINKAGE * fitted, SHRINKAGE * np.eye(len(NAMES))
-        for sample in usable:
-            scores = sample.features @ fitted
-            odds = np.exp(scores - scores.max())
+        for contest, weight in weighted:
+            order = np.argsort(-contest.features @ fitted)
+            rows = contest.features[order[np.unique(contest.groups[order], return_index=True)[1]]]
+            odds = np.exp(rows @ fitted)
             chance = odds / odds.sum()
-            mean = chance @ sample.features
-            wanted = np.mean([odds[m] @ sample.features[m] / odds[m].sum() for m in sample.relevant], axis=0)
-            weight = share[sample.case.repository] / total
-            gradient += weight * (mean - wanted)
-            curvature += weight * ((sample.features.T * chance) @ sample.features - np.outer(mean, mean))
-        fitted[free] -= 0.7 * np.linalg.solve(curvature[np.ix_(free, free)], gradient[free])
+            mean = chance @ rows
+            gradient += weight / total * (mean - rows[0])
+            curvature += weight / total * ((rows.T * chance) @ rows - np.outer(mean, mean))
+        fitted[free] -= 0.8 * np.linalg.solve(curvature[np.ix_(free, free)], gradient[free])
     return fitted
 
 
 def scores_of(sample: Sample, fitted: np.ndarray) -> dict[str, float]:
     rescored = [hit._replace(score=score) for hit, score in zip(sample.hits, sample.features @ fitted, strict=True)]
-    hits = spread_over_files(sorted(rescored, key=Ranked.order)[:200])
+    hits = spread_over_files(sorted(rescored, key=Ranked.order)[:150])
     return SETS[sample.set_name].score(list(map(_place, hits)), sample.case.targets)
 
 

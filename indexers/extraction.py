@@ -11,6 +11,7 @@ from brain.store.rows import rows_of
 from indexers.code import read_code
 from indexers.files.reading import read_file
 from indexers.plain import read_plain
+from vault.decisions import is_rst_record
 
 MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx")
 
@@ -42,7 +43,7 @@ def _revision(root: Path, decision_folders: Sequence[str], file: Suspect) -> Rev
 
 
 def _document(path: str, text: str, decision_folders: Sequence[str]) -> Document:
-    if path.lower().endswith(MARKDOWN_SUFFIXES):
+    if path.lower().endswith(MARKDOWN_SUFFIXES) or is_rst_record(path, decision_folders):
         from indexers.notes import read_note
 
         return read_note(path, text, decision_folders)

@@ -60,7 +60,7 @@ def drop_source(db: apsw.Connection, path: str) -> None:
 
 def forget_notes(db: apsw.Connection) -> None:
     """Have every note read again, though its file is unchanged."""
-    db.execute("UPDATE source SET stamp = 0, digest = '' WHERE kind != 'code'")
+    db.execute("UPDATE source SET stamp = 0, digest = '' WHERE kind != 'code' OR role = 'doc'")
 
 
 def _insert(db: apsw.Connection, source: int, rows: Rows) -> None:

@@ -14,7 +14,7 @@ from brain.store.vectors import ChunkOutline, PendingFile
 from brain.terms import split_identifier
 from brain.vectors.models import Text
 
-CARD_TOKENS = 32
+CARD_TOKENS = 24
 PROSE_TOKENS = 256
 QUESTION_TOKENS = 64
 _CHARACTERS_PER_TOKEN = 8  # generous: it only spares the tokenizer text that would be cut anyway
@@ -38,9 +38,12 @@ def card_of(file: PendingFile, chunk: ChunkOutline, lines: Sequence[str]) -> Tex
         prose = text if heading in text.partition("\n")[0] else f"{heading}\n{text}"
         return Text(prose[: PROSE_TOKENS * _CHARACTERS_PER_TOKEN], PROSE_TOKENS)
     doc = chunk.doc if chunk.start_line <= chunk.symbol_line else ""
-    source = f"{_file_words(file.path)} {chunk.symbol} {doc} {text[: CARD_TOKENS * _CHARACTERS_PER_TOKEN * 2]}"
-    words = dict.fromkeys(word for word in plain_words(source) if word not in _KEYWORDS)
-    return Text(" ".join(list(words)[:CARD_TOKENS]), CARD_TOKENS)
+    name = dict.fromkeys(plain_words(f"{_file_words(file.path)} {chunk.symbol}"))
+    sentence = plain_words(doc)
+    said = _KEYWORDS.union(name, sentence)
+    opening = dict.fromkeys(plain_words(text[: CARD_TOKENS * _CHARACTERS_PER_TOKEN * 2]))
+    words = [*sentence, *(word for word in opening if word not in said)]
+    return Text(f"{' '.join(name)}: {' '.join(words[:CARD_TOKENS])}", CARD_TOKENS)
 
 
 def question_text(question: Question) -> Text:
