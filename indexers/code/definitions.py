@@ -59,9 +59,7 @@ def find_definitions(language: Language, syntax: Syntax) -> tuple[list[Symbol], 
         doc = match["doc"][0] if "doc" in match else body and language.doc_string(body)
         signature = _signature(syntax, head, body.start_byte if body else None, end)
         summary = first_paragraph(syntax.text(doc) if doc else comment)
-        symbols.append(
-            Symbol(name, kind, first_line, syntax.line(end - 1), syntax.line(head), signature, summary)
-        )
+        symbols.append(Symbol(name, kind, first_line, syntax.line(end - 1), syntax.line(head), signature, summary))
     if len(symbols) > MAX_SYMBOLS:
         raise SkipFile(f"more than {MAX_SYMBOLS:,} definitions")
     return symbols, definitions
@@ -132,7 +130,6 @@ class _Margins:
         self._syntax = syntax
         leading = syntax.nodes("leading")
         self._leading_ends = {node.start_byte: node.end_byte for node in leading + syntax.nodes("comment")}
-        self._leading_by_line = {syntax.line(node.end_byte - 1): node for node in reversed(leading)}
         wrappers = sorted(syntax.nodes("wrapper"), key=lambda node: -node.start_byte)
         self._wrapper_starts = {node.end_byte: node.start_byte for node in wrappers}
 
@@ -148,15 +145,11 @@ class _Margins:
         syntax = self._syntax
         line = syntax.line(min(start, self._wrapper_starts.get(end, start)))
         comments: list[str] = []
-        while node := self._leading_by_line.get(line - 1) or syntax.comments.get(line - 1):
+        while node := syntax.leading.get(line - 1) or syntax.comments.get(line - 1):
             first = syntax.line(node.start_byte)
             before = syntax.source[syntax.line_starts[first - 1] : node.start_byte]
-            if line - 1 in self._leading_by_line:
-                if (
-                    syntax.source[node.end_byte : syntax.line_starts[line - 1]]
-                    .rstrip()
-                    .endswith((b";", b"}"))
-                ):
+            if line - 1 in syntax.leading:
+                if syntax.source[node.end_byte : syntax.line_starts[line - 1]].rstrip().endswith((b";", b"}")):
                     break  # it decorates something on its own line
             elif before.strip() or syntax.source.startswith(b"#!", node.start_byte):
                 break

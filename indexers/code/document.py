@@ -3,11 +3,14 @@
 from brain.records import Document
 from indexers.code.chunks import cut_at_definitions
 from indexers.code.definitions import find_definitions
+from indexers.code.facts.uses import read_facts
 from indexers.code.language import Language
 from indexers.code.syntax import Syntax
 
 
 def build_document(language: Language, text: str) -> Document:
     syntax = Syntax(language, text)
-    symbols, _ = find_definitions(language, syntax)
-    return Document("code", language.name, cut_at_definitions(text.split("\n"), symbols), symbols=symbols)
+    symbols, definitions = find_definitions(language, syntax)
+    chunks = cut_at_definitions(text.split("\n"), symbols)
+    facts = read_facts(language.dialect, syntax, symbols, definitions) if language.dialect else b""
+    return Document("code", language.name, chunks, symbols=symbols, facts=facts)

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+    from indexers.code.facts.dialect import Dialect
+
 
 @dataclass(frozen=True, eq=False)
 class Language:
@@ -16,3 +18,4 @@ class Language:
     doc_string: "Callable[[Node], Node | None]" = lambda body: None  # finds the doc inside a body
     name_noise: str = ""  # a regular expression for what a name is better without (`.prototype`)
     mask: Callable[[bytes], bytes] = lambda source: source  # blanks what the grammar cannot read
+    dialect: "Dialect | None" = None  # without one, the language adds nothing to the graph

@@ -19,7 +19,10 @@ MAX_NESTING = 2000  # levels of the syntax tree
 MAX_PARSE_SECONDS = 10
 _READ_BYTES = 1 << 16
 _CAPTURE = re.compile(r"@([a-z][\w.]*)")
-_DETAILS = frozenset({"name", "owner", "body", "doc"})
+_DETAILS = frozenset(
+    {"name", "owner", "body", "doc"}  # of definitions
+    | {"type", "value", "hoisted", "optional", "variadic", "member", "alias", "star", "receiver", "arguments"}
+)
 
 Match = dict[str, list[Node]]
 
@@ -41,6 +44,7 @@ class Syntax:
         for role, found in self.patterns:
             self.matches[role] += found
         self.comments = {self.line(node.end_byte - 1): node for node in self.nodes("comment")}  # by last line
+        self.leading = {self.line(node.end_byte - 1): node for node in reversed(self.nodes("leading"))}
 
     def nodes(self, role: str) -> list[Node]:
         return [match[role][0] for match in self.matches[role]]

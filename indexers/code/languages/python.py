@@ -3,6 +3,7 @@
 from tree_sitter import Node
 
 from indexers.code.language import Language
+from indexers.code.languages.python_facts import DIALECT
 
 
 def _doc_string(body: Node) -> Node | None:
@@ -10,4 +11,4 @@ def _doc_string(body: Node) -> Node | None:
     return first if first and first.type == "string" else None
 
 
-LANGUAGE = Language("python", grammar="python", queries=("python",), doc_string=_doc_string)
+LANGUAGE = Language("python", grammar="python", queries=("python",), doc_string=_doc_string, dialect=DIALECT)

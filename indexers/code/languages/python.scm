@@ -4,3 +4,58 @@
 (module (assignment left: (identifier) @name) @definition.variable)
 (decorator) @leading
 (comment) @comment
+
+[(list_comprehension) (set_comprehension) (dictionary_comprehension) (generator_expression)] @scope
+(lambda) @scope.function
+(if_statement consequence: (block) @branch)
+(try_statement body: (block) @branch)
+[(elif_clause) (else_clause) (except_clause) (case_clause) (for_statement) (while_statement)] @branch
+
+(assignment left: (_) @bind !type right: (_) @value)
+(assignment left: (_) @bind type: (_) @type)
+(type_alias_statement left: (type (identifier) @bind) right: (_) @value)
+(named_expression name: (_) @bind value: (_) @value)
+(for_statement left: (_) @bind.element right: (_) @value)
+(for_in_clause left: (_) @bind.element right: (_) @value) @hoisted
+(with_item value: (as_pattern) @entered)
+(except_clause (as_pattern . (_) @type alias: (as_pattern_target (identifier) @bind)))
+(case_pattern (dotted_name . (identifier) @bind .))
+(keyword_pattern (dotted_name . (identifier) @bind .))
+(splat_pattern (identifier) @bind)
+(as_pattern (case_pattern) (identifier) @bind)
+
+(parameters [(identifier) (list_splat_pattern) (dictionary_splat_pattern)] @parameter)
+(lambda_parameters [(identifier) (list_splat_pattern) (dictionary_splat_pattern)] @parameter)
+(default_parameter name: (_) @parameter value: (_) @value)
+(typed_parameter . (_) @parameter type: (_) @type)
+(typed_default_parameter name: (_) @parameter type: (_) @type)
+(function_definition return_type: (_) @result)
+(return_statement (_) @return)
+(yield "yield" . (_) @yield)
+(class_definition superclasses: (argument_list [(identifier) (attribute) (subscript) (call)] @base))
+
+(import_statement name: (dotted_name) @package_import)
+(import_statement name: (aliased_import name: (_) @import alias: (_) @alias))
+(import_from_statement module_name: (_) @import name: (dotted_name) @member)
+(import_from_statement module_name: (_) @import name: (aliased_import name: (_) @member alias: (_) @alias))
+(import_from_statement module_name: (_) @import (wildcard_import) @star)
+(module (augmented_assignment left: (identifier) @extended right: (_) @value))
+
+(call function: (_) @call)
+(decorator [(identifier) (attribute)] @call)
+(attribute) @reference
+(argument_list (identifier) @reference)
+(keyword_argument value: (identifier) @reference)
+(assignment right: (identifier) @reference)
+(default_parameter value: (identifier) @reference)
+(pair value: (identifier) @reference)
+(list (identifier) @reference)
+(tuple (identifier) @reference)
+(return_statement (identifier) @reference)
+(raise_statement (identifier) @reference)
+(subscript (identifier) @reference)
+(comparison_operator (identifier) @reference)
+(binary_operator (identifier) @reference)
+(type [(identifier) (string)] @reference)
+(generic_type (identifier) @reference)
+(except_clause [(identifier) @reference (as_pattern . (identifier) @reference)])

@@ -1,0 +1,26 @@
+"""The code graph: who calls, imports, inherits from, overrides and mentions what.
+
+    # shop/cart.py                      # app.py
+    class Cart(Base):                   from shop import Cart
+        def add(self): ...              def buy():
+                                            cart = Cart()
+                                            cart.add()
+
+The indexer reduces each file to `facts`. There, the last line is a call of `MEMBER(CALL(NAME "Cart"), "add")`.
+The `resolver` gives that expression a value from the inside out. `Cart` is bound to a member of the module
+`shop`; the language's `rules` say that this is `shop/__init__.py`; `lookup` follows its re-export to the class.
+Calling a class gives an instance, whose `add` is sought along its ancestors. `edges` turns the value into a row.
+
+A value is the project's, foreign (builtin or third-party), or unknown. A foreign value gives no edge. A call on
+an unknown receiver is stored by name alone, and the store's `guess` view matches such names when asked.
+
+Every read of the project passes through `project`, which notes a key for it, and `memo` carries those keys
+along with remembered results. So `update` resolves again only the files that changed and those that read
+something that changed. No result depends on what was resolved before it, so the graph equals a fresh one.
+
+To add a language, give it a `Dialect` (see `indexers.code.facts`) and write `languages/NAME.py` with
+`RULES = ...`, an instance of a subclass of `rules.Rules`. Usually `module` is all that it must override.
+
+Assumed: a method call reaches the method of the receiver's known type (overrides are edges of their own), a
+decorated function is still that function, and nothing is learnt from the arguments that callers pass.
+"""

@@ -1,0 +1,93 @@
+"""What the resolver needs to know about a language: where its modules are, and how its builtins behave."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING, ClassVar
+
+from brain.graph.facts import TUPLE
+from brain.graph.project import File, Project
+from brain.graph.values import UNKNOWN, Value, foreign
+
+if TYPE_CHECKING:
+    from brain.graph.lookup import Lookup
+
+Elements = tuple[Value, ...]
+
+
+def first(elements: Elements) -> Value:
+    return elements[0] if elements else UNKNOWN
+
+
+def last(elements: Elements) -> Value:
+    return elements[-1] if elements else UNKNOWN
+
+
+def same(elements: Elements) -> Value:
+    return foreign("", elements)
+
+
+def values(elements: Elements) -> Value:
+    return foreign("", elements[-1:])
+
+
+def pairs(elements: Elements) -> Value:
+    return foreign("", (foreign(TUPLE, elements),))
+
+
+class Rules:
+    """A subclass reads the project only through the `Project` that it is given, and keeps no state."""
+
+    # Foreign generic types that behave as their first argument: `Box`, `Promise`.
+    wrappers: ClassVar[frozenset[str]] = frozenset()
+    # Foreign types and functions that say nothing about a value: `any`, `Object`, `getattr`.
+    opaque: ClassVar[frozenset[str]] = frozenset()
+    # What a method of a foreign container returns, given the container's elements: `{"unwrap": first}`.
+    container_methods: ClassVar[Mapping[str, Callable[[Elements], Value]]] = {}
+    # The members that iterating over, subscripting and calling an instance run.
+    iterate_method = subscript_method = call_method = ""
+
+    def module(self, project: Project, importer: File, specifier: str) -> Value:
+        """What an import names: `values.module(name, *files)`, `values.foreign(name)` or `UNKNOWN`."""
+        return UNKNOWN
+
+    def submodule(self, project: Project, parent: Value, name: str) -> Value | None:
+        """A module inside a module, tried when the parent's files do not bind the name."""
+        return None
+
+    def neighbours(self, project: Project, file: File, name: str) -> Iterable[str]:
+        """The files in which a name is sought without an import: those of the same package."""
+        return ()
+
+    def extending_files(self, project: Project, file: File) -> Iterable[str]:
+        """The other files that may declare methods of this file's types."""
+        return ()
+
+    def is_builtin(self, name: str) -> bool:
+        """Whether a name that is bound nowhere is foreign. A call of any other is kept for guessing."""
+        return True
+
+    def is_public(self, name: str) -> bool:
+        """Whether a star import takes the name from a file that lists none."""
+        return True
+
+    def hides(self, foreign_base: str, member: str) -> bool:
+        """Whether a foreign base is taken to have the member, so that later bases are not asked."""
+        return False
+
+    def generic(self, name: str, arguments: Elements) -> Value:
+        """A foreign generic type, given instances of its arguments."""
+        return first(arguments) if name in self.wrappers else foreign(name, arguments)
+
+    def instance(self, foreign_type: Value) -> Value:
+        return UNKNOWN if foreign_type.name in self.opaque else foreign_type
+
+    def special(self, lookup: "Lookup", file: File, name: str, operand: Value) -> Value:
+        """The value of a `SPECIAL` expression, which the language's own dialect wrote."""
+        return UNKNOWN
+
+
+@cache
+def rules_named(name: str) -> Rules:
+    rules: Rules = import_module(f"brain.graph.languages.{name}").RULES
+    return rules

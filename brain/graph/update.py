@@ -1,0 +1,57 @@
+"""Brings the edges up to date with the stored facts."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+import apsw
+
+from brain.store import Store, graph
+from brain.workers import Workers, batched
+
+FILES_PER_BATCH = 400  # each batch works out anew what its files share, so they are large
+
+
+def update_graph(store: Store, workers: Workers) -> None:
+    """Resolve what is pending, in one transaction. The caller holds the writer lock."""
+    if not graph.has_work(store.db):
+        return
+    with store.writing():
+        batches = batched(stale_sources(store.db), FILES_PER_BATCH)
+        if len(batches) > 1 and workers.count:
+            results = workers.map(partial(_resolve_apart, store.path), batches)
+        else:
+            results = (_resolve(store.db, batch) for batch in batches)
+        for resolutions in results:
+            graph.put_resolutions(store.db, resolutions)
+        graph.finish_work(store.db)
+
+
+def stale_sources(db: apsw.Connection) -> list[int]:
+    """The files that changed, and those that read something that changed."""
+    from brain.graph.project import keys_spoilt
+
+    stale = graph.pending(db)
+    changes = graph.changes(db)
+    if changes and (readers := list(graph.keys_read(db))):
+        spoilt = {key for change in changes for key in keys_spoilt(*change)}
+        stale.update(source for source, keys in readers if not spoilt.isdisjoint(memoryview(keys).cast("I")))
+    return sorted(stale)
+
+
+def _resolve(db: apsw.Connection, sources: Sequence[int]) -> list[graph.Resolution]:
+    from brain.graph.edges import FileEdges  # a read that finds nothing pending loads no resolver
+    from brain.graph.project import Project
+    from brain.graph.resolver import Resolver
+
+    resolver = Resolver(Project(db))
+    return [FileEdges(resolver, source).resolve() for source in sources]
+
+
+def _resolve_apart(path: Path, sources: Sequence[int]) -> list[graph.Resolution]:
+    store = Store.open(path)
+    try:
+        with store.reading():
+            return _resolve(store.db, sources)
+    finally:
+        store.close()

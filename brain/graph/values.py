@@ -1,0 +1,70 @@
+"""What an expression can turn out to be."""
+
+from collections.abc import Iterable
+from enum import IntEnum
+from typing import Final, NamedTuple
+
+MAX_WEIGHT = 60  # values inside one value; `a = (a, a)` doubles it with each line
+
+
+class Tag(IntEnum):
+    UNKNOWN = 0
+    FOREIGN = 1  # builtin or third-party; `name` is its last name and `parts` are its elements
+    MODULE = 2  # `name` means something to the language's rules, and `files` hold its names
+    FUNCTION = 3  # `parts` holds the receiver if that is what it returns
+    TYPE = 4
+    INSTANCE = 5
+    SUPER = 6
+    VARIABLE = 7  # `parts` holds its value
+    PROPERTY = 8  # likewise
+    EITHER = 9
+
+
+# Reading an attribute of an enum is slow, and these are compared millions of times.
+_, FOREIGN, MODULE, FUNCTION, TYPE, INSTANCE, SUPER, VARIABLE, PROPERTY, EITHER = Tag
+
+
+class Value(NamedTuple):
+    tag: Tag
+    id: int = 0  # of the symbol
+    name: str = ""
+    parts: tuple["Value", ...] = ()
+    files: tuple[str, ...] = ()
+    weight: int = 1
+
+
+UNKNOWN: Final = Value(Tag.UNKNOWN)
+SOMETHING_FOREIGN: Final = Value(FOREIGN)
+
+
+def foreign(name: str, parts: tuple[Value, ...] = ()) -> Value:
+    weight = 1 + sum([part.weight for part in parts]) if parts else 1
+    return Value(FOREIGN, 0, name, parts, (), weight) if weight <= MAX_WEIGHT else Value(FOREIGN, 0, name)
+
+
+def module(name: str, *files: str) -> Value:
+    return Value(MODULE, 0, name, (), files)
+
+
+def holding(tag: Tag, symbol: int, value: Value) -> Value:
+    """A variable or property, which is a symbol itself and stands for a value."""
+    value = held(value)
+    return Value(tag, symbol, "", (value,), (), value.weight)
+
+
+def held(value: Value) -> Value:
+    return value.parts[0] if value.tag is VARIABLE or value.tag is PROPERTY else value
+
+
+def alternatives(value: Value) -> tuple[Value, ...]:
+    value = held(value)
+    return value.parts if value.tag is EITHER else (value,)
+
+
+def either(values: Iterable[Value]) -> Value:
+    """Any of the values. Unknown ones are left out: each of the others can still be reached."""
+    known = tuple(dict.fromkeys([one for value in values for one in alternatives(value) if one.tag]))
+    if len(known) < 2:
+        return known[0] if known else UNKNOWN
+    weight = sum([value.weight for value in known])
+    return Value(EITHER, 0, "", known, (), weight) if weight <= MAX_WEIGHT else UNKNOWN

@@ -1,0 +1,263 @@
+"""Binds every declared name in its scope, and sums up what other files can see."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from tree_sitter import Node
+
+from brain.graph import facts
+from brain.graph.facts import CONSTRUCTOR, UNKNOWN, Interface, Members
+from indexers.code.definitions import DATA_KINDS, FUNCTION_KINDS, Definition
+from indexers.code.facts.reader import MAX_DEPTH, MAX_PATH_BYTES, Reader, split_path
+from indexers.code.facts.scopes import MAX_ALTERNATIVES, Binding, Scope
+from indexers.code.facts.shapes import children
+from indexers.code.syntax import Match
+
+_ANY_NUMBER = 255
+
+
+class Declarations:
+    def __init__(self, reader: Reader, definitions: list[Definition]) -> None:
+        self.reader = reader
+        self.scopes = reader.scopes
+        self.syntax = reader.syntax
+        self.definitions = definitions
+        package = "".join(reader.text(node) for node in reader.syntax.nodes("package")[:1])
+        self.interface = Interface(reader.dialect.rules, package, [], {}, {}, None, [], [], {}, {}, {}, {}, {})
+        self.imports: list[tuple[int, Binding]] = []  # offset, what is imported
+        self.mentions: list[tuple[int, int, int]] = []  # that no capture shows: offset, position, expression
+        self.heritage: list[tuple[int, int, int]] = []  # offset, base, heir
+        self.yielding = self.in_functions("yield")
+        self._stores: list[tuple[tuple[str, ...], Binding]] = []  # `owner.name = ...`
+        self._fields: dict[int, dict[str, list[Binding]]] = defaultdict(dict)  # by the type's expression
+
+    def read(self) -> Interface:
+        self._bind_definitions()
+        for role in ("parameter", "bind", "bind.element", "assign"):
+            for match in self.syntax.matches[role]:
+                self._bind_match(role, match)
+        for match in self.syntax.matches["import"]:
+            self._import(match, "import", self.interface.stars)
+        self.reader.dialect.bind(self)
+        self.scopes.order_bindings()
+        self._read_exports()
+        self._read_types()
+        self._read_functions()
+        self.reader.dialect.finish(self)
+        return self.interface._replace(expressions=self.reader.expressions[:])
+
+    def release(self) -> None:
+        """Bindings point back at their reader. Left to the collector, such circles double the time to index."""
+        for scope in (self.scopes.file, *self.scopes.spans):
+            scope.bindings.clear()
+        for bindings in (self.imports, self._stores, self._fields):
+            bindings.clear()
+
+    def bind(self, target: Node, binding: Binding, scope: Scope | None = None, depth: int = 0) -> None:
+        """Bind a name, the names in a pattern, or a field."""
+        dialect, (start, end) = self.reader.dialect, target.byte_range
+        scope, kind = scope or self.scopes.at(start), target.type
+        if kind in dialect.names:
+            scope.bind(self.syntax.source[start:end].decode(), binding)
+        elif depth > MAX_DEPTH:
+            return
+        elif kind in dialect.patterns:
+            parts = children(target)
+            if len(parts) == 1 and b"," not in self.syntax.source[parts[0].end_byte : end]:
+                self.bind(parts[0], binding, scope, depth + 1)
+                return
+            index = 0
+            for part in parts:
+                self.bind(part, Binding(binding.ready, self._part, (binding, index)), scope, depth + 1)
+                # What follows `*rest` counts from the end.
+                index += 1 if part.type in dialect.names or part.type in dialect.patterns else 1 - len(parts)
+        elif kind in dialect.shapes:
+            if end - start < MAX_PATH_BYTES and len(path := split_path(self.syntax.source[start:end])) == 2:
+                self._stores.append((path, Binding(start, self.reader.bound, ([binding],), binding.declared)))
+        else:
+            for part in children(target):
+                self.bind(part, Binding(binding.ready, int, (UNKNOWN,)), scope, depth + 1)
+
+    def add_import(self, node: Node, name: str, read: Callable[..., int], *arguments: Any) -> None:
+        """Note an import at the node, and bind the name to it, if there is one."""
+        scope = self.scopes.at(node.start_byte)
+        binding = Binding(scope.start if self.reader.dialect.hoists else node.end_byte, read, arguments)
+        self.imports.append((node.start_byte, binding))
+        if name:
+            scope.bind(name, binding)
+
+    def imported(self, specifier: str, member: str = "") -> int:
+        module = self.reader.add(facts.MODULE, specifier)
+        return self.reader.add(facts.MEMBER, module, member) if member else module
+
+    def in_functions(self, role: str) -> dict[int, list[Node]]:
+        """The role's nodes by the position of the function that they belong to."""
+        found = defaultdict(list)
+        for node in self.syntax.nodes(role):
+            scope = self.scopes.at(node.start_byte)
+            while scope.parent and not scope.is_function and not scope.definition:
+                scope = scope.parent
+            if scope.definition:
+                found[scope.position].append(node)
+        return found
+
+    def _bind_definitions(self) -> None:
+        dialect, add = self.reader.dialect, self.reader.add
+        for scope in self.scopes.defined:
+            definition, parent = scope.definition, scope.parent
+            assert definition and parent
+            in_data = definition.parent is not None and definition.parent.kind in DATA_KINDS
+            if definition.position is None or in_data or "." in scope.own_name:
+                continue
+            ready = parent.start if dialect.hoists else scope.end
+            binding = Binding(ready, add, (facts.SYMBOL, definition.position), True)
+            if definition.kind != "constructor":
+                parent.bind(scope.own_name, binding)
+            if definition.kind == "constructor" or (parent.is_type and scope.own_name == dialect.constructor):
+                parent.bind(CONSTRUCTOR, binding)
+
+    def _bind_match(self, role: str, match: Match) -> None:
+        target, reader = match[role][0], self.reader
+        scope, ready = self.scopes.at(target.start_byte), target.end_byte
+        declared, value = match.get("type"), match.get("value")
+        if value:
+            ready = max(ready, value[0].end_byte)
+        if declared:
+            binding = Binding(max(ready, declared[0].end_byte), reader.instance, (declared[0],), True)
+        elif role == "parameter":
+            binding = Binding(ready, reader.dialect.untyped_parameter, (reader, target))
+        else:
+            binding = Binding(ready, self._element if role == "bind.element" else reader.value, (value and value[0],))
+        if role == "assign" and target.type in reader.dialect.names:
+            name = reader.text(target)
+            scope = scope.enclosing(lambda one: name in one.bindings) or scope
+            if any(one.declared for one in scope.bindings.get(name, ())[:1]):
+                return
+        elif scope.definition and scope.definition.kind == "type":  # an alias opens no scope for its own name
+            scope = scope.parent or scope
+            binding.ready = scope.start if reader.dialect.hoists else binding.ready + 1
+            scope.bindings.pop(reader.text(target), None)
+        if "hoisted" in match:
+            binding.ready = scope.start
+        self.bind(target, binding, scope)
+
+    def _element(self, container: Node | None) -> int:
+        return self.reader.wrap(facts.ELEMENT, self.reader.value(container), 0)
+
+    def _part(self, whole: Binding, index: int) -> int:
+        return self.reader.wrap(facts.PART, self.reader.bound([whole]), index)
+
+    def _import(self, match: Match, role: str, stars: list[int]) -> None:
+        node, text = match[role][0], self.reader.text
+        specifier = "".join(text(node).strip("\"'`").split())
+        member = text(match["member"][0]) if "member" in match else ""
+        name = text(match["alias"][0]) if "alias" in match else member
+        if "star" in match:
+            stars.append(self.imported(specifier, member))
+            name = ""
+        elif role == "reexport" and name:
+            self.interface.exports[name] = self.imported(specifier, member)
+            name = ""
+        self.add_import(node, name, self.imported, specifier, member)
+
+    def _read_exports(self) -> None:
+        reader, names = self.reader, self.interface.names
+        names.update(self._members(self.scopes.file))
+        for one in self.definitions:
+            if not one.parent and (one.kind in DATA_KINDS or one.kind == "type"):
+                value = names.get(one.name, UNKNOWN)
+                if reader.expressions[value][0] not in (facts.SYMBOL, facts.VARIABLE):
+                    names[one.name] = reader.add(facts.VARIABLE, one.position, value)
+        for match in self.syntax.matches["reexport"]:
+            self._import(match, "reexport", self.interface.reexports)
+        for match in self.syntax.matches["export"]:
+            name = reader.text(match["alias"][0]) if "alias" in match else "default"
+            self.interface.exports[name] = reader.value(match["export"][0])
+
+    def _members(self, scope: Scope) -> Members:
+        bound, reaching = self.reader.bound, self.scopes.reaching
+        return {
+            name: bound(bindings if len(bindings) == 1 else reaching(bindings, scope.end) or bindings[-1:])
+            for name, bindings in scope.bindings.items()
+        }
+
+    def _read_types(self) -> None:
+        reader, interface = self.reader, self.interface
+        for (owner, name), binding in self._stores:
+            form, *operands = reader.expressions[reader.name(owner, binding.ready)]
+            if form == facts.INSTANCE and self.scopes.at(binding.ready).enclosing(
+                lambda one: one.is_type and reader.type_of(one) == operands[0]  # noqa: B023
+            ):
+                self._fields[operands[0]].setdefault(name, []).append(binding)
+        bases = self._bases()
+        for scope in self.scopes.defined:
+            assert scope.definition
+            owner, _, name = scope.own_name.rpartition(".")
+            if scope.definition.position is None:
+                extension = reader.type_of(scope), self._with_fields(scope), bases[scope]
+                interface.extensions.setdefault(name, []).append(extension)
+            elif not scope.is_function:
+                interface.types[scope.position] = name, scope.definition.kind, self._with_fields(scope), bases[scope]
+            elif owner and scope.definition.kind in FUNCTION_KINDS:
+                members = {name: reader.add(facts.SYMBOL, scope.position)}
+                extension = reader.outer_path(scope, owner), members, []
+                interface.extensions.setdefault(owner.rpartition(".")[2], []).append(extension)
+
+    def _bases(self) -> dict[Scope, list[int]]:
+        bases = defaultdict(list)
+        for node in sorted(self.syntax.nodes("base"), key=lambda node: node.start_byte):
+            if scope := self.scopes.at(node.start_byte).enclosing(lambda one: one.definition is not None):
+                bases[scope].append(self.reader.value(node))
+                self.heritage.append((node.start_byte, bases[scope][-1], self.reader.type_of(scope)))
+        return bases
+
+    def _with_fields(self, scope: Scope) -> Members:
+        """A field holds its declared type, or else anything that the type's own code puts there."""
+        reader, members = self.reader, self._members(scope)
+        for name, bindings in scope.bindings.items():
+            if len(bindings) > 1 and reader.dialect.members_seen_by != "body":  # a field and a method of one name
+                members[name] = reader.bound(bindings)
+        for name, stores in self._fields.get(reader.type_of(scope), {}).items():
+            if not any(binding.declared for binding in scope.bindings.get(name, ())):
+                declared = [binding for binding in stores if binding.declared][:1]
+                own = UNKNOWN if declared else members.get(name, UNKNOWN)
+                members[name] = reader.either([own, reader.bound(declared or stores[:MAX_ALTERNATIVES])])
+        return members
+
+    def _read_functions(self) -> None:
+        reader, interface = self.reader, self.interface
+        declared, returned, yielded = self.in_functions("result"), self.in_functions("return"), self.yielding
+        for scope in self.scopes.defined:
+            position = scope.position
+            if not scope.is_function:
+                continue
+            if position in declared:
+                result = reader.instance(declared[position][0])
+            elif position in yielded:
+                values = reader.either(map(reader.value, yielded[position][:MAX_ALTERNATIVES]))
+                result = reader.add(facts.LITERAL, "generator", values)
+            elif position in returned:
+                result = reader.either(map(reader.value, returned[position][:MAX_ALTERNATIVES]))
+                if scope.parent and scope.parent.is_type and reader.expressions[result][0] == facts.INSTANCE:
+                    is_own = reader.expressions[result][1] == reader.type_of(scope.parent)
+                    result = facts.RECEIVER if is_own else result
+            else:
+                continue
+            if result:
+                interface.results[position] = result
+        interface.marks.update(dict.fromkeys(self.in_functions("property"), facts.PROPERTY))
+        if reader.dialect.overloads:
+            interface.signatures.update(self._signatures())
+
+    def _signatures(self) -> Iterator[tuple[int, facts.Signature]]:
+        by_scope = defaultdict(list)
+        for match in sorted(self.syntax.matches["parameter"], key=lambda one: one["parameter"][0].start_byte):
+            by_scope[self.scopes.at(match["parameter"][0].start_byte)].append(match)
+        for scope in self.scopes.defined:
+            if scope.is_function:
+                matches = by_scope[scope]
+                fewest = sum("optional" not in match and "variadic" not in match for match in matches)
+                most = _ANY_NUMBER if any("variadic" in match for match in matches) else len(matches)
+                types = [self.reader.instance(match["type"][0]) if "type" in match else UNKNOWN for match in matches]
+                yield scope.position, (fewest, most, types)

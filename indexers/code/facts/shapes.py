@@ -1,0 +1,123 @@
+"""Ready-made ways to read a node, for `Dialect.shapes`.
+
+A child is picked by its field's name, or by its place among the named children (-1 is the last).
+"""
+
+from tree_sitter import Node
+
+from brain.graph import facts
+from brain.graph.facts import UNKNOWN
+from indexers.code.facts.dialect import Shape
+from indexers.code.facts.reader import MAX_PATH_BYTES, Reader, split_path
+
+MAX_ELEMENTS = 12  # of a literal; what a longer one holds is unknown
+Child = str | int
+
+
+def children(node: Node) -> list[Node]:
+    return [one for one in node.named_children if not one.is_extra]
+
+
+def child(node: Node, which: Child) -> Node | None:
+    if isinstance(which, str):
+        return node.child_by_field_name(which)
+    found = children(node)
+    return found[which] if -len(found) <= which < len(found) else None
+
+
+def name(reader: Reader, node: Node) -> int:
+    """`a`, `this`, `Self`"""
+    return reader.name(reader.text(node), node.start_byte)
+
+
+def member(owner: Child, attribute: Child) -> Shape:
+    """`a.b`, `a::b`"""
+
+    def read(reader: Reader, node: Node) -> int:
+        start, end = node.byte_range
+        if end - start < MAX_PATH_BYTES and (path := split_path(reader.syntax.source[start:end])):
+            return reader.path(path, start)
+        last = child(node, attribute)
+        return reader.add(facts.MEMBER, reader.value(child(node, owner)), reader.text(last)) if last else UNKNOWN
+
+    return read
+
+
+def call(callee: Child, arguments: Child = "arguments") -> Shape:
+    """`f(x)`, `new T(x)`"""
+
+    def read(reader: Reader, node: Node) -> int:
+        given = reader.arguments(child(node, arguments)) if reader.dialect.overloads else None
+        return reader.wrap(facts.CALL, reader.value(child(node, callee)), given)
+
+    return read
+
+
+def method_call(receiver: Child, method: Child, arguments: Child = "arguments") -> Shape:
+    """`a.f(x)` and `f(x)` where the grammar has one node for both."""
+
+    def read(reader: Reader, node: Node) -> int:
+        owner, last = child(node, receiver), child(node, method)
+        if last is None:
+            return UNKNOWN
+        callee = reader.add(facts.MEMBER, reader.value(owner), reader.text(last)) if owner else name(reader, last)
+        return reader.wrap(facts.CALL, callee, reader.arguments(child(node, arguments)))
+
+    return read
+
+
+def inner(which: Child = 0) -> Shape:
+    """What stands for its child: `(a)`, `await a`, `&a`, `*T`"""
+    return lambda reader, node: reader.value(child(node, which))
+
+
+def instance(type_child: Child) -> Shape:
+    """`T{...}`, `x as T`"""
+    return lambda reader, node: reader.instance(child(node, type_child))
+
+
+def either(*which: Child) -> Shape:
+    """`a or b`, `c ? a : b`, `A | B`; with no children named, any of them."""
+
+    def read(reader: Reader, node: Node) -> int:
+        return reader.either(map(reader.value, [child(node, one) for one in which] or children(node)))
+
+    return read
+
+
+def element(container: Child, index: int = -1) -> Shape:
+    """`a[i]`; with an index of 0, `a?`"""
+    return lambda reader, node: reader.wrap(facts.ELEMENT, reader.value(child(node, container)), index)
+
+
+def generic(base: Child, arguments: Child) -> Shape:
+    """`List<T>`"""
+
+    def read(reader: Reader, node: Node) -> int:
+        given = child(node, arguments)
+        types = map(reader.value, children(given)) if given else ()
+        return reader.wrap(facts.GENERIC, reader.value(child(node, base)), *types)
+
+    return read
+
+
+def container_type(type_name: str, *elements: Child) -> Shape:
+    """`[]T`, `map[K]V`; with no children named, all of them, as in a `facts.TUPLE` type."""
+
+    def read(reader: Reader, node: Node) -> int:
+        types = [child(node, one) for one in elements] or children(node)
+        return reader.add(facts.LITERAL, type_name, *map(reader.instance, types))
+
+    return read
+
+
+def literal(type_name: str) -> Shape:
+    """A builtin value or type."""
+    return lambda reader, node: reader.add(facts.LITERAL, type_name)
+
+
+def sequence(reader: Reader, node: Node) -> int:
+    """`(a, b)`, `[a, b]`"""
+    if node.named_child_count > MAX_ELEMENTS:
+        return reader.add(facts.LITERAL, facts.TUPLE)
+    return reader.add(facts.LITERAL, facts.TUPLE, *map(reader.value, children(node)))

@@ -1,0 +1,123 @@
+"""Lists the places where a file calls, mentions, imports or extends something."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
+
+from tree_sitter import Node
+
+from brain.graph import facts
+from brain.graph.facts import CALLS, IMPORTS, INHERITS, MEMBER, REFERENCES, UNKNOWN, Body, Use
+from brain.records import Symbol
+from indexers.code.definitions import Definition
+from indexers.code.facts.declarations import Declarations
+from indexers.code.facts.dialect import Dialect
+from indexers.code.facts.reader import MAX_PATH_BYTES, Reader, split_path
+from indexers.code.facts.scopes import Scopes
+from indexers.code.syntax import Match, Syntax
+
+_NOTHING = -1
+_NAMING = frozenset({facts.NAME, facts.SYMBOL, facts.IMPLICIT, facts.MODULE, MEMBER})
+
+
+def read_facts(dialect: Dialect, syntax: Syntax, symbols: Sequence[Symbol], definitions: list[Definition]) -> bytes:
+    reader = Reader(dialect, syntax, Scopes(syntax, definitions))
+    declarations = Declarations(reader, definitions)
+    interface = declarations.read()
+    uses = _Uses(reader)
+    for offset, binding in declarations.imports:
+        uses.add((IMPORTS, reader.bound([binding]), 0, None), offset)
+    for offset, base, heir in declarations.heritage:
+        uses.add((INHERITS, base, 0, (heir,)), offset)
+    for offset, position, expression in declarations.mentions:
+        uses.add((REFERENCES, expression, 0, None), offset, position)
+    calls = syntax.matches["call"]
+    uses.add_nodes(CALLS, [match["call"][0] for match in calls if len(match) == 1])
+    uses.add_detailed_calls(match for match in calls if len(match) > 1)
+    uses.add_nodes(REFERENCES, syntax.nodes("reference"))
+    declarations.release()
+    expressions = reader.expressions[len(interface.expressions) :]
+    return facts.encode(interface, Body(expressions, list(uses.indexes), uses.sites, [s.line for s in symbols]))
+
+
+class _Uses:
+    def __init__(self, reader: Reader) -> None:
+        self.indexes: dict[Use, int] = {}
+        self.sites: list[int] = []
+        self._reader = reader
+        # Where a path has been listed, by its start. Its beginnings, `a` and `a.b` of `a.b.c`, go with it.
+        self._listed = {node.start_byte: node.end_byte for node in reader.syntax.nodes("base")}
+        self._listed_nodes: set[int] = set()
+
+    def add(self, use: Use, offset: int, position: int | None = None) -> None:
+        if use[1] != UNKNOWN:
+            position = self._reader.scopes.at(offset).position if position is None else position
+            self.sites += self.indexes.setdefault(use, len(self.indexes)), position, self._reader.syntax.line(offset)
+
+    def add_detailed_calls(self, matches: Iterable[Match]) -> None:
+        reader = self._reader
+        for match in matches:
+            node = match["call"][0]
+            if "receiver" in match:
+                callee = reader.add(MEMBER, reader.value(match["receiver"][0]), reader.text(node))
+            else:
+                callee = reader.value(node)
+            self._listed_nodes.add(node.id)
+            arguments = reader.arguments(match["arguments"][0]) if "arguments" in match else None
+            self.add((CALLS, callee, 0, arguments), max(node.start_byte, node.end_byte - 1))
+
+    def add_nodes(self, kind: int, nodes: Iterable[Node]) -> None:
+        """The hottest loop of indexing. A path is read once for each value that its first name has."""
+        reader, sites, listed, listed_nodes = self._reader, self.sites, self._listed, self._listed_nodes
+        source, line_starts = reader.syntax.source, reader.syntax.line_starts
+        offsets, innermost = reader.scopes.offsets, reader.scopes.innermost
+        seen: dict[tuple[int, bytes], int] = {}
+        for node in nodes:
+            start, end = node.byte_range
+            if kind and start in listed and end <= listed[start]:
+                continue
+            text = source[start:end] if end - start < MAX_PATH_BYTES else b""
+            path = split_path(text)
+            if not path:
+                if node.id not in listed_nodes:
+                    listed_nodes.add(node.id)
+                    self._add_expression(kind, node)
+                continue
+            if listed_nodes and kind and node.id in listed_nodes:
+                continue
+            listed[start] = end
+            scope = innermost[bisect_right(offsets, start)]
+            known = scope.known.get(path[0])
+            root = known[1] if known and known[0] <= start else reader.look_up(scope, path[0], start)
+            use = seen.get((root, text))
+            if use is None:
+                use = seen[root, text] = self._path_use(kind, root, path)
+            if use != _NOTHING:
+                sites += use, scope.position, bisect_right(line_starts, start)
+
+    def _path_use(self, kind: int, root: int, path: tuple[str, ...]) -> int:
+        reader, written = self._reader, len(path) - 1
+        if kind == CALLS and not root and written:
+            path, written = path[-2:], 0
+        elif not root:
+            return _NOTHING
+        elif not self._is_named(root, path[0]):
+            if kind == REFERENCES and not written:
+                return _NOTHING
+            written = max(written - 1, 0)
+        for name in path[1:]:
+            root = reader.add(MEMBER, root, name)
+        return self.indexes.setdefault((kind, root, written, None), len(self.indexes))
+
+    def _is_named(self, root: int, name: str) -> bool:
+        """Whether the name is a symbol's or an import's, rather than a local that holds one."""
+        expression = self._reader.expressions[root]
+        if expression[0] == MEMBER:
+            return bool(self._reader.expressions[expression[1]][0] == facts.MODULE)
+        return expression[0] in _NAMING and (expression[0] != facts.NAME or expression[1] == name)
+
+    def _add_expression(self, kind: int, node: Node) -> None:
+        index = self._reader.value(node)
+        expression = self._reader.expressions[index]
+        if kind == CALLS or (expression[0] in _NAMING and (expression[0] != MEMBER or expression[1])):
+            # In a chain over several lines, a call is where its name is.
+            self.add((kind, index, 0, None), max(node.start_byte, node.end_byte - 1))
