@@ -1,7 +1,7 @@
 ; Everything in Elixir is a call, so definitions are told apart by the name called.
 (call
   target: (identifier) @_keyword
-  (arguments . (alias) @owner (keywords (pair value: (alias) @name)))
+  (arguments . (alias) @owner . (keywords . (pair value: (alias) @name)))
   (do_block) @body
   (#eq? @_keyword "defimpl")) @definition.module
 (call target: (identifier) @_keyword (arguments . (alias) @name) (do_block) @body (#eq? @_keyword "defmodule")) @definition.module
