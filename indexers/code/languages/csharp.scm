@@ -17,5 +17,6 @@
 (event_field_declaration (variable_declaration (variable_declarator name: (_) @name))) @definition.field
 (attribute_list) @leading
 (preproc_pragma) @leading
+"#" @leading ; a pragma's node starts after it
 (comment) @comment
 (documentation_comment) @comment

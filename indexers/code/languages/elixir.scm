@@ -13,15 +13,7 @@
     (call target: (identifier) @name)
     (binary_operator left: [(identifier) @name (call target: (identifier) @name)] operator: "when")])
   (do_block)? @body
-  (#any-of? @_keyword "def" "defp" "defdelegate" "defn" "defnp")) @definition.function
-(call
-  target: (identifier) @_keyword
-  (arguments . [
-    (identifier) @name
-    (call target: (identifier) @name)
-    (binary_operator left: [(identifier) @name (call target: (identifier) @name)] operator: "when")])
-  (do_block)? @body
-  (#any-of? @_keyword "defmacro" "defmacrop" "defguard" "defguardp")) @definition.macro
+  (#any-of? @_keyword "def" "defp" "defdelegate" "defn" "defnp" "defmacro" "defmacrop" "defguard" "defguardp")) @definition.function
 (call target: (identifier) @_runner (arguments . (string) @name) (do_block) @body (#eq? @_runner "describe")) @definition.suite
 (call target: (identifier) @_runner (arguments . (string) @name) (do_block) @body (#any-of? @_runner "test" "property")) @definition.test
 (unary_operator

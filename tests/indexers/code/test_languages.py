@@ -321,7 +321,7 @@ public class Cart(int id)
 3-17 class Cart | public class Cart(int id) #if NET : IDisposable #endif | Keeps items.
 10-10 field Cart.Size | public int Size { get; init; }
 11-11 constructor Cart.Cart | public Cart() : this(0)
-12-14 method Cart.Total | #pragma warning disable CS0618 public int Total<T>(T tax)
+12-14 method Cart.Total | public int Total<T>(T tax)
 15-15 method Cart.this | public int this[int index] => 0
 16-16 class Cart.Line | record Line(int Count)
 """,
@@ -497,7 +497,7 @@ end
 5-5 type Shop.Cart.t | @type t :: list
 7-11 function Shop.Cart.total | def total(cart) when is_list(cart) | Adds up.
 13-13 function Shop.Cart.empty | defp empty, do: []
-14-14 macro Shop.Cart.each | defmacro each(cart), do: cart
+14-14 function Shop.Cart.each | defmacro each(cart), do: cart
 16-17 test Shop.Cart."adds" | test "adds"
 20-22 module Size.Cart | defimpl Size, for: Cart
 21-21 function Size.Cart.size | def size(cart), do: 0
