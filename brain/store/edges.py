@@ -95,27 +95,32 @@ class Selection(NamedTuple):
     nodes: Collection[int]
     kinds: Sequence[str]
     guesses: bool = False
-    # More targets, which count only for calls. Where one line reaches several targets, the first is kept.
-    stand_ins: Sequence[int] = ()
-    not_from: Collection[int] = ()  # sources whose calls of a stand-in do not count
+    constructors: Collection[int] = ()  # their calls count too, unless the same line calls the class
+    overridden: Collection[int] = ()  # their calls count too, and come later
+    not_from: Collection[int] = ()  # sources whose calls of an overridden method do not count
 
     def table(self) -> str:
         parts = [f"SELECT *, 0 AS rank FROM edge WHERE {self.end} {_among('nodes')} AND kind {_among('kinds')}"]
-        if self.stand_ins:
+        if "calls" not in self.kinds:
+            return f"({parts[0]})"
+        if self.constructors:
             parts.append(
-                "SELECT edge.*, 1 + key FROM json_each(:stand_ins) CROSS JOIN edge ON target = value"
-                f" WHERE kind = 'calls' AND source NOT {_among('not_from')}"
+                f"SELECT *, 0 FROM edge c WHERE target {_among('constructors')} AND kind = 'calls' AND NOT EXISTS ("
+                f" SELECT 1 FROM edge WHERE source = c.source AND target {_among('nodes')} AND kind = 'calls'"
+                " AND line = c.line)"
             )
-            parts = [
-                "SELECT source, target, kind, line, how, confidence, min(rank) AS rank"
-                f" FROM ({' UNION ALL '.join(parts)}) GROUP BY source, line, kind"
-            ]
-        if self.guesses and "calls" in self.kinds:
-            parts.append(f"SELECT *, 1000000 FROM guess WHERE {self.end} {_among('nodes')}")
+        if self.overridden:
+            parts.append(
+                f"SELECT *, 1 FROM edge WHERE target {_among('overridden')} AND kind = 'calls'"
+                f" AND +source NOT {_among('not_from')}"
+            )
+        if self.guesses:
+            parts.append(f"SELECT *, 2 FROM guess WHERE {self.end} {_among('nodes')}")
         return f"({' UNION ALL '.join(parts)})"
 
     def values(self) -> dict[str, str]:
-        return {name: as_json(getattr(self, name)) for name in ("nodes", "kinds", "stand_ins", "not_from")}
+        lists = ("nodes", "kinds", "constructors", "overridden", "not_from")
+        return {name: as_json(getattr(self, name)) for name in lists}
 
 
 class EdgeReader:
@@ -130,19 +135,36 @@ class EdgeReader:
         )
         return {row[0]: Node._make(row[1:]) for row in rows}
 
+    def members(self, holder: int, name: str) -> list[int]:
+        """The symbols inside the one with this id and name, at any depth."""
+        select = (
+            "SELECT id FROM symbol WHERE id BETWEEN ?1 & ~65535 AND ?1 | 65535"
+            " AND substr(name, 1, length(?2) + 1) = ?2 || '.'"
+        )
+        return [member for (member,) in self.db.execute(select, (holder, name))]
+
+    def symbols_in(self, files: Iterable[int]) -> list[int]:
+        select = "SELECT s.id FROM json_each(?) CROSS JOIN symbol s ON s.id BETWEEN value << 16 AND value << 16 | 65535"
+        return [symbol for (symbol,) in self.db.execute(select, (as_json(files),))]
+
+    def top_level_symbols(self, files: Iterable[int]) -> list[tuple[int, str, int]]:
+        """The id, name and number of lines of each symbol that no other holds. Modules are none of them."""
+        select = (
+            "SELECT s.id, name, end_line - line + 1 FROM json_each(?) CROSS JOIN symbol s"
+            " ON s.id BETWEEN value << 16 AND value << 16 | 65535 WHERE NOT instr(name, '.') AND kind != 'module'"
+        )
+        return list(self.db.execute(select, (as_json(files),)))
+
     def edges(self, selection: Selection, limit: int = 0, offset: int = 0) -> list[EdgeRow]:
-        """Direct edges come first, then stand-ins', then guesses; in each, those outside tests."""
+        """Direct edges come first, then calls of overridden methods, then guesses; in each, those outside tests."""
         select = (
             f"SELECT {_COLUMNS} FROM {selection.table()} e {_WITH_FILES}"
             f" ORDER BY e.rank, a.role = 'test', a.role != 'source', {_BY_PLACE} LIMIT :limit OFFSET :offset"
         )
         return list(map(EdgeRow._make, self.db.execute(select, selection.values() | _page(limit, offset))))
 
-    def count(self, selection: Selection) -> tuple[int, int]:
-        """How many edges there are, and in how many files they start."""
-        select = f"SELECT count(*), count(DISTINCT source >> 16) FROM {selection.table()}"
-        edges, files = self.db.execute(select, selection.values()).get
-        return edges, files
+    def count(self, selection: Selection) -> int:
+        return int(self.db.execute(f"SELECT count(*) FROM {selection.table()}", selection.values()).get)
 
     def count_by_kind(self, end: End, nodes: Iterable[int]) -> dict[str, int]:
         select = f"SELECT kind, count(*) FROM edge WHERE {end} {_among('nodes')} GROUP BY kind"
@@ -174,6 +196,14 @@ class EdgeReader:
             " AND kind = 'calls' ORDER BY source LIMIT ?3"
         )
         return [caller for (caller,) in self.db.executemany(select, [(node, file, each) for file in files])]
+
+    def calls_from_overrides(self, methods: Iterable[int]) -> list[tuple[int, int, int]]:
+        """The source, target and line of the calls of these methods by methods that override them."""
+        select = (
+            "SELECT c.source, c.target, c.line FROM edge o CROSS JOIN edge c ON c.source = o.source"
+            f" AND c.target = o.target WHERE o.target {_among('nodes')} AND o.kind = 'overrides' AND c.kind = 'calls'"
+        )
+        return list(self.db.execute(select, {"nodes": as_json(methods)}))
 
     def holders(self, nodes: Iterable[int]) -> list[EdgeRow]:
         """The edge that contains each of these symbols."""

@@ -1,0 +1,143 @@
+"""What differs between a revision and the files as they are now, symbol by symbol.
+
+Each definition's own text is compared with its old one, so code that only moved is not changed. Git is asked
+for names and old contents alone: it makes no patch, so it runs no diff driver and refreshes no index.
+"""
+
+import io
+import os
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from brain.errors import BrainError, SkipFile
+from brain.explore.mentions import find_mentions
+from brain.explore.subjects import Subject
+from brain.git import Git, fields
+from brain.policy.redaction import redact
+from brain.records import Document, Symbol
+from brain.roles import role_of
+from brain.store.edges import Node, file_node
+from brain.store.query import Query
+
+ReadCode = Callable[[str, str], Document | None]
+
+_REGULAR_FILE = "100"  # how its mode starts; links and submodules have no text
+# A new import or comment changes nothing for a file's users.
+_INERT_LINE = re.compile(r"\s*(?:import\b|from\b|use\b|#(?!\w|\[)|//|/\*|\*)")
+
+
+class OldFile(NamedTuple):
+    path: str
+    text: str | None  # None if the revision does not have it
+
+
+def old_files(git: Git | None, revision: str) -> list[OldFile]:
+    """The files that may differ from the revision: staged, edited, deleted or untracked. A rename is two of them."""
+    if git is None:
+        raise BrainError("no-git", "--diff needs a git repository; give a symbol or a path instead")
+    tree = git.run("rev-parse", "--quiet", "--verify", "--end-of-options", f"{revision}^{{tree}}", no=1).strip()
+    if not re.fullmatch("[0-9a-f]+", tree):
+        if revision != "HEAD":
+            raise BrainError("no-revision", f"{revision!r:.200} is no single revision; give a branch, tag or commit")
+        tree = git.run("hash-object", "-t", "tree", "--stdin").strip()  # before the first commit: the empty tree
+    blobs: dict[str, str | None] = dict.fromkeys(fields(git.run("ls-files", "-z", "--others", "--exclude-standard")))
+    raw = fields(git.run("diff-index", "--raw", "-z", "--no-renames", "--ignore-submodules", tree, "--"))
+    for header, path in zip(raw[::2], raw[1::2], strict=True):
+        mode, _, blob, *_ = header[1:].split()
+        blobs[path] = blob if mode.startswith(_REGULAR_FILE) else None
+    texts = _read_blobs(git, [blob for blob in blobs.values() if blob])
+    return [OldFile(path, texts[blob] if blob else None) for path, blob in sorted(blobs.items())]
+
+
+def _read_blobs(git: Git, blobs: list[str]) -> dict[str, str]:
+    output = io.BytesIO(os.fsencode(git.run("cat-file", "--batch", stdin="".join(f"{blob}\n" for blob in blobs))))
+    texts = {}
+    for blob in blobs:
+        size = output.readline().split()[-1]
+        if not size.isdigit():
+            raise BrainError("git", "this clone lacks the old text of a changed file; run `git diff` to fetch it")
+        content = io.BytesIO(output.read(int(size) + 1)[:-1])
+        texts[blob] = io.TextIOWrapper(content, encoding="utf-8-sig", errors="replace").read()
+    return texts
+
+
+def changed_subject(query: Query, name: str, files: Sequence[OldFile], read_code: ReadCode) -> Subject:
+    changes = [
+        change
+        for file in files
+        if file.path.isprintable() and not query.why_skipped(file.path)
+        for change in _changes_in(query, file, read_code)
+    ]
+    deleted = [change.node for change in changes if change.verb == "deleted"]
+    return Subject(
+        name,
+        [change.id for change in changes if change.id],
+        [],
+        [(change.node, change.verb) for change in changes if change.listed],
+        find_mentions(query, deleted),
+    )
+
+
+class _Change(NamedTuple):
+    node: Node
+    verb: str
+    id: int  # 0 for what is deleted
+    listed: bool  # not where its file or class came or went as a whole
+
+
+def _changes_in(query: Query, old: OldFile, read_code: ReadCode) -> Iterator[_Change]:
+    source, role = query.source(old.path), role_of(old.path)
+    lines = query.lines(source.id) if source else []
+    if (source is None and old.text is None) or (source and old.text == "\n".join(lines)):
+        return
+    definitions = query.definitions_in(source.id) if source else []
+    old_text = redact(old.text or "", "code")
+    old_symbols = _symbols(old.path, old_text, read_code)
+    before = _own_lines(old_text.split("\n"), old_symbols)
+    after = _own_lines(lines, [each.symbol for each in definitions])
+    file, whole = Node(old.path, None, "file", 1, role), source is None or old.text is None
+
+    def node_of(symbol: Symbol) -> Node:
+        return Node(old.path, symbol.name, symbol.kind, symbol.line, role)
+
+    def is_listed(symbol: Symbol) -> bool:
+        holder = symbol.name.rpartition(".")[0]
+        return not whole and (holder in before) == (holder in after)
+
+    if source is None:
+        yield _Change(file, "deleted", 0, True)
+    elif whole or _top_level_differs(before[""], after[""], source.kind == "code"):
+        yield _Change(file, "added" if whole else "changed", file_node(source.id), True)
+    for node, _, symbol in definitions:
+        if before.get(symbol.name) != after[symbol.name]:
+            yield _Change(node_of(symbol), "changed" if symbol.name in before else "added", node, is_listed(symbol))
+    for symbol in old_symbols:
+        if symbol.name not in after:
+            yield _Change(node_of(symbol), "deleted", 0, is_listed(symbol))
+
+
+def _symbols(path: str, text: str, read_code: ReadCode) -> Sequence[Symbol]:
+    try:
+        document = read_code(path, text) if text else None
+    except SkipFile:
+        return ()
+    return document.symbols if document else ()
+
+
+def _own_lines(lines: Sequence[str], symbols: Sequence[Symbol]) -> dict[str, list[str]]:
+    """The lines of each symbol, less those of the symbols inside it. The name of the top level is empty."""
+    owners = [""] * len(lines)
+    for name, _, start, end, *_ in symbols:
+        owners[start - 1 : end] = [name] * (end - start + 1)
+    owned: defaultdict[str, list[str]] = defaultdict(list)
+    for owner, line in zip(owners, lines, strict=False):
+        owned[owner] += [line] if line.strip() else []
+    # Two symbols may start on one line, which then belongs to both.
+    return {"": owned[""], **{each.name: [lines[each.line - 1], *owned[each.name]] for each in symbols}}
+
+
+def _top_level_differs(before: list[str], after: list[str], is_code: bool) -> bool:
+    known = set(before)
+    return before != [line for line in after if line in known or not (is_code and _INERT_LINE.match(line))]

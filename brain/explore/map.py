@@ -1,0 +1,150 @@
+"""The repository in one pass: its modules, how they depend on each other, and its central symbols."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
+from math import sqrt
+from typing import Any, NamedTuple
+
+from brain.errors import BrainError
+from brain.explore.listing import Listing, Window
+from brain.explore.modules import cut_into_modules
+from brain.store.edges import CodeFile, EdgeReader, is_file_node
+from brain.store.ids import source_of
+from brain.store.query import Definition, Query
+
+MOST_SYMBOLS = 300
+FULL_SIZE = 300  # lines. Among equally used symbols, a large one explains more than a one-line helper
+REPEAT_DISCOUNT = 0.6  # for each better symbol of the same file
+FOCUS_SHARE = 0.95  # of the walks start at the hits of a focus
+NAMES_PER_MODULE = 3
+MOST_USES = 4
+
+Hit = tuple[str, str | None]  # a path and a symbol
+
+
+class Module(NamedTuple):
+    path: str  # a file, `folder/`, or `folder/*` for the files directly in it
+    files: int
+    lines: int
+    community: int
+    uses: dict[str, int]  # the modules that it uses most, with the number of edges to each
+    names: list[str]  # its most central symbols
+
+    def to_json(self) -> dict[str, Any]:
+        return self._asdict()
+
+
+class Landmark(NamedTuple):
+    path: str
+    symbol: str
+    line: int
+    signature: str
+    doc: str
+
+    def to_json(self) -> dict[str, Any]:
+        return {name: value for name, value in self._asdict().items() if name != "doc"}
+
+
+def draw_map(query: Query, prefix: str, focus: Sequence[Hit], window: Window) -> Listing[Module | Landmark]:
+    """Modules and symbols alternate, the most important first, so that any first page is a whole small map."""
+    everything = EdgeReader(query.db).code_files(prefix)
+    if prefix and not everything:
+        raise BrainError("not-found", f"no code is indexed under {prefix!r:.200}; give a folder of the project")
+    files = [file for file in everything if file.role == "source"] or everything
+    modules, landmarks = survey(query, files, focus) if files else ([], [])
+    rows = [row for pair in zip_longest(modules, landmarks) for row in pair if row]
+    counts = {"files": len(files), "lines": sum(file.lines for file in files)}
+    counts["test_files"] = sum(file.role == "test" for file in everything)
+    return Listing(window.cut(rows), len(rows), window.offset, prefix, counts=counts)
+
+
+def survey(query: Query, files: Sequence[CodeFile], focus: Sequence[Hit]) -> tuple[list[Module], list[Landmark]]:
+    from brain.explore.centrality import communities, rank_nodes
+
+    paths = {file.id: file.path for file in files}
+    uses = [use for use in EdgeReader(query.db).uses_across(paths) if source_of(use[1]) in paths]
+    uses.sort(key=lambda use: (paths[use[0]], paths[source_of(use[1])], use[1]))  # sums then round alike
+    file_ranks, node_ranks = rank_nodes(uses, _jumps(files, focus))
+    central = _central(query, files, focus, file_ranks, node_ranks)
+
+    lines = {file.path: file.lines for file in files}
+    members = cut_into_modules(lines)
+    module_of = {path: name for name, held in members.items() for path in held}
+    links: Counter[tuple[str, str]] = Counter()
+    for file, node, count in uses:
+        if (user := module_of[paths[file]]) != (used := module_of[paths[source_of(node)]]):
+            links[user, used] += count
+    weights: defaultdict[str, float] = defaultdict(float)
+    for file, path in paths.items():
+        weights[module_of[path]] += file_ranks[file] * sqrt(lines[path])
+    ordered = sorted(members, key=lambda name: (-weights[name], name))
+    community = {name: number for number, group in enumerate(communities(ordered, links), 1) for name in group}
+    names: defaultdict[str, list[str]] = defaultdict(list)
+    for each in central:
+        names[module_of[each.source.path]] += [] if "." in each.symbol.name else [each.symbol.name]
+    modules = [
+        Module(
+            name,
+            len(members[name]),
+            sum(lines[path] for path in members[name]),
+            community[name],
+            dict([(used, count) for (user, used), count in links.most_common() if user == name][:MOST_USES]),
+            list(dict.fromkeys(names[name]))[:NAMES_PER_MODULE],
+        )
+        for name in ordered
+    ]
+    return modules, [
+        Landmark(source.path, s.name, s.line, s.signature, s.doc) for _, source, s in central[:MOST_SYMBOLS]
+    ]
+
+
+def _jumps(files: Sequence[CodeFile], focus: Sequence[Hit]) -> dict[int, float]:
+    """Where the walks start: in any file by its size, or mostly in those that a focus found."""
+    found: defaultdict[str, float] = defaultdict(float)
+    for rank, (path, _) in enumerate(focus, 1):
+        found[path] += 1 / sqrt(rank)
+    sizes = {file: sqrt(file.lines) for file in files}
+    boost = FOCUS_SHARE / (1 - FOCUS_SHARE) * sum(sizes.values()) / (sum(found.values()) or 1)
+    return {file.id: size + boost * found[file.path] for file, size in sizes.items()}
+
+
+def _central(
+    query: Query,
+    files: Sequence[CodeFile],
+    focus: Sequence[Hit],
+    file_ranks: dict[int, float],
+    node_ranks: dict[int, float],
+) -> list[Definition]:
+    """Top-level definitions by the rank of themselves and their members. A focus's own hits come first."""
+    reader = EdgeReader(query.db)
+    paths = {file.id: file.path for file in files}
+    scores: defaultdict[tuple[int, str], float] = defaultdict(float)
+    for node, found in reader.nodes(node for node in node_ranks if not is_file_node(node)).items():
+        scores[source_of(node), found.name.partition(".")[0]] += node_ranks[node]
+    best: dict[tuple[int, str], tuple[float, int]] = {}
+    for node, name, size in reader.top_level_symbols(paths):
+        # An entry point has no users, so a small share of its file's rank is its own.
+        key = source_of(node), name
+        score = (scores.get(key, 0) + file_ranks[key[0]] / 10) * sqrt(min(size, FULL_SIZE))
+        best[key] = max(best.get(key, (0, 0)), (round(score / (4 if name.startswith("_") else 1), 6), node))
+    spread = sorted(_spread(best), key=lambda pair: (-pair[0], paths[source_of(pair[1])], pair[1]))
+    chosen = [node for _, node in spread[: MOST_SYMBOLS * 3]]
+    found_ones = query.definitions(chosen)
+    return list(
+        dict.fromkeys([*_hit_definitions(query, focus, set(paths.values())), *map(found_ones.__getitem__, chosen)])
+    )
+
+
+def _spread(best: dict[tuple[int, str], tuple[float, int]]) -> Iterator[tuple[float, int]]:
+    better: Counter[int] = Counter()
+    for score, node in sorted(best.values(), key=lambda pair: (-pair[0], pair[1])):
+        yield score * REPEAT_DISCOUNT ** better[source_of(node)], node
+        better[source_of(node)] += 1
+
+
+def _hit_definitions(query: Query, focus: Sequence[Hit], paths: set[str]) -> Iterator[Definition]:
+    for path, name in focus:
+        if name and path in paths:
+            named = query.definitions_named(name.rpartition(".")[2])
+            yield from [each for each in named if (each.source.path, each.symbol.name) == (path, name)][:1]

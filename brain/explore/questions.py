@@ -1,0 +1,138 @@
+"""The code graph of one project, as `Project.graph` and `brain graph` ask it."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, Protocol, TypeVar
+
+from brain.errors import UsageError
+from brain.explore.calls import find_callees, find_callers
+from brain.explore.changes import ReadCode, changed_subject, old_files
+from brain.explore.cycles import Cycle, find_cycles
+from brain.explore.diagram import Box, module_boxes, surroundings
+from brain.explore.edges import Edge, list_edges
+from brain.explore.impact import Affected, find_impact
+from brain.explore.listing import Listing, Window
+from brain.explore.map import Hit, Landmark, Module, draw_map
+from brain.explore.outline import Entry, make_outline
+from brain.explore.path import find_path
+from brain.explore.subjects import Subject, find_subject
+from brain.explore.tests import AffectedTest, find_tests
+from brain.git import Git
+from brain.lookup import Place
+from brain.store.query import Query
+
+IMPACT_DEPTH = 3
+TESTS_DEPTH = 4
+
+Answer = TypeVar("Answer")
+
+
+class Reader(Protocol):
+    def __call__(self, work: Callable[[Query], Answer], *, graph: bool = False) -> Answer: ...
+
+
+class Graph(NamedTuple):
+    """A `name` is a symbol, a file or a folder. Every answer is one page; a `limit` of 0 gives all."""
+
+    read: Reader
+    place: Place
+    open_git: Callable[[], Git | None]
+    read_code: ReadCode
+    search: Callable[[str, str], Sequence[Hit]]  # the best code for a query, under a prefix
+
+    def map(self, folder: str = "", *, focus: str = "", limit: int = 0, offset: int = 0) -> Listing[Module | Landmark]:
+        prefix, window = self._prefix(folder), _window(limit, offset)
+        hits = self.search(focus, folder) if focus.strip() else ()
+        return self.read(lambda query: draw_map(query, prefix, hits, window), graph=True)
+
+    def outline(self, name: str, *, limit: int = 0, offset: int = 0) -> Listing[Entry]:
+        return self._about(name, None, lambda query, subject: make_outline(query, subject, _window(limit, offset)))
+
+    def callers(
+        self, name: str, *, kinds: Sequence[str] = (), guesses: bool = False, limit: int = 0, offset: int = 0
+    ) -> Listing[Edge]:
+        window = _window(limit, offset)
+        return self._about(name, None, lambda query, subject: find_callers(query, subject, kinds, guesses, window))
+
+    def callees(
+        self, name: str, *, kinds: Sequence[str] = (), guesses: bool = False, limit: int = 0, offset: int = 0
+    ) -> Listing[Edge]:
+        window = _window(limit, offset)
+        return self._about(name, None, lambda query, subject: find_callees(query, subject, kinds, guesses, window))
+
+    def impact(
+        self,
+        name: str | None = None,
+        *,
+        diff: str | None = None,
+        depth: int | None = None,
+        guesses: bool = False,
+        limit: int = 0,
+        offset: int = 0,
+    ) -> Listing[Affected]:
+        """What depends on `name`, or on what differs from the revision `diff`."""
+        window = _window(limit, offset)
+        return self._about(
+            name, diff, lambda query, subject: find_impact(query, subject, depth or IMPACT_DEPTH, guesses, window)
+        )
+
+    def tests(
+        self,
+        name: str | None = None,
+        *,
+        diff: str | None = None,
+        depth: int | None = None,
+        guesses: bool = False,
+        limit: int = 0,
+        offset: int = 0,
+    ) -> Listing[AffectedTest]:
+        window = _window(limit, offset)
+        return self._about(
+            name, diff, lambda query, subject: find_tests(query, subject, depth or TESTS_DEPTH, guesses, window)
+        )
+
+    def path(self, start: str, goal: str, *, guesses: bool = False, limit: int = 0, offset: int = 0) -> Listing[Edge]:
+        def find(query: Query, subject: Subject) -> Listing[Edge]:
+            return find_path(query, subject, find_subject(query, self.place, goal), guesses, _window(limit, offset))
+
+        return self._about(start, None, find)
+
+    def cycles(self, folder: str = "", *, limit: int = 0, offset: int = 0) -> Listing[Cycle]:
+        return self.read(lambda query: find_cycles(query, self._prefix(folder), _window(limit, offset)), graph=True)
+
+    def edges(
+        self, folder: str = "", *, kinds: Sequence[str] = (), guesses: bool = False, limit: int = 0, offset: int = 0
+    ) -> Listing[Edge]:
+        prefix, window = self._prefix(folder), _window(limit, offset)
+        return self.read(lambda query: list_edges(query, prefix, kinds, guesses, window), graph=True)
+
+    def diagram(
+        self, name: str = "", *, depth: int = 1, guesses: bool = False, limit: int = 0, offset: int = 0
+    ) -> Listing[Box]:
+        """The modules of the project or a folder, or what surrounds a symbol or file. See `export.WRITERS`."""
+        window = _window(limit, offset)
+
+        def draw(query: Query) -> Listing[Box]:
+            subject = find_subject(query, self.place, name) if name else None
+            if subject and not subject.name.endswith("/"):
+                return surroundings(query, subject, depth, guesses, window)
+            whole = draw_map(query, self._prefix(name), (), Window())
+            return module_boxes([row for row in whole.rows if isinstance(row, Module)], name, window)
+
+        return self.read(draw, graph=True)
+
+    def _prefix(self, folder: str) -> str:
+        return self.place.prefix(folder) if folder else ""
+
+    def _about(self, name: str | None, diff: str | None, ask: Callable[[Query, Subject], Answer]) -> Answer:
+        if name is not None and diff is None:
+            return self.read(lambda query: ask(query, find_subject(query, self.place, name)), graph=True)
+        if name is not None or diff is None:
+            raise UsageError("give a symbol, a path or --diff, and only one of them")
+        files, title = old_files(self.open_git(), diff), f"the changes since {diff}"
+        return self.read(lambda query: ask(query, changed_subject(query, title, files, self.read_code)), graph=True)
+
+
+def _window(limit: int, offset: int) -> Window:
+    if min(limit, offset) < 0:
+        raise UsageError("a limit or an offset cannot be negative; give 0 or more")
+    return Window(limit, offset)

@@ -1,0 +1,172 @@
+"""The text of each graph command. A line is its highlighted start and the rest."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby
+from typing import TypeVar
+
+from brain.context.formats import harmless
+from brain.explore.cycles import Cycle
+from brain.explore.edges import Edge
+from brain.explore.impact import Affected
+from brain.explore.listing import Listing
+from brain.explore.map import Landmark, Module
+from brain.explore.modules import common_folder
+from brain.explore.outline import Entry
+from brain.explore.tests import AffectedTest
+from brain.store.edges import Node
+
+Line = tuple[str, str]
+Row = TypeVar("Row")
+
+CODE_WIDTH = 100
+TITLE_WIDTH = 160
+DOC_WIDTH = 60
+
+
+def one_line(text: str) -> str:
+    return harmless(text).replace("\n", "?")
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or f'{one}s'}"
+
+
+def _clipped(text: str, width: int) -> str:
+    return text if len(text) <= width else f"{text[: width - 1].rstrip()}…"
+
+
+def _title(text: str) -> Line:
+    return "", _clipped(text, TITLE_WIDTH)
+
+
+def _by_file(rows: Iterable[Row], path: Callable[[Row], str], text: Callable[[Row], str]) -> Iterator[Line]:
+    """Each row's text starts with its line number. A file with one row takes one line."""
+    for name, group in groupby(rows, path):
+        first, *others = dict.fromkeys(map(text, group))
+        yield name, "" if others else f":{first}"
+        yield from (("", f"  {each}") for each in [first, *others] if others)
+
+
+def _inside(node: Node) -> str:
+    return node.symbol or "(top level)"
+
+
+def _doubt(edge: Edge) -> str:
+    return " [guess]" if edge.is_guess else " [one of several]" if edge.how == "alternative" else ""
+
+
+def _other_kinds(page: Listing[Edge]) -> Iterator[Line]:
+    if page.counts:
+        yield "", f"With --kind: {', '.join(f'{kind} {count:,}' for kind, count in page.counts.items())}"
+
+
+def caller_lines(page: Listing[Edge]) -> Iterator[Line]:
+    def text(edge: Edge) -> str:
+        kind = "" if edge.kind == "calls" else f" [{edge.kind}]"
+        through = f" [through {edge.target.name}]" if edge.overridden else ""
+        return f"{edge.line} {_inside(edge.source)}{kind}{through}{_doubt(edge)}: {_clipped(edge.code, CODE_WIDTH)}"
+
+    yield _title(f"{counted(page.total, 'use')} of {page.subject}")
+    yield from _by_file(page.rows, lambda edge: edge.source.path, text)
+    yield from _other_kinds(page)
+
+
+def callee_lines(page: Listing[Edge]) -> Iterator[Line]:
+    yield _title(f"{counted(page.total, 'use')} in {page.subject}")
+    yield from _edges_by_file(page)
+    yield from _other_kinds(page)
+
+
+def edge_lines(page: Listing[Edge]) -> Iterator[Line]:
+    yield _title(counted(page.total, "edge"))
+    yield from _edges_by_file(page)
+
+
+def _edges_by_file(page: Listing[Edge]) -> Iterator[Line]:
+    def text(edge: Edge) -> str:
+        source, target = edge.source, edge.target
+        start = "" if str(source) == page.subject else f" {_inside(source)}"
+        place = f" ({'line ' if target.path == source.path else f'{target.path}:'}{target.line})"
+        return f"{edge.line}{start} {edge.kind} {target.name}{place if target.symbol else ''}{_doubt(edge)}"
+
+    return _by_file(page.rows, lambda edge: edge.source.path, text)
+
+
+def path_lines(page: Listing[Edge]) -> Iterator[Line]:
+    yield _title(f"{counted(page.total, 'step') if page.total else 'No path'} from {page.subject}")
+    for edge in page.rows:
+        source, target = _inside(edge.source), edge.target.name
+        step = f"{target} is overridden by {source}" if edge.kind == "overrides" else f"{source} {edge.kind} {target}"
+        yield edge.source.path, f":{edge.line} {step}{_doubt(edge)}"
+
+
+def outline_lines(page: Listing[Entry]) -> Iterator[Line]:
+    for path, entries in groupby(page.rows, lambda entry: entry.path):
+        yield path, ""
+        for _, symbol, depth, users in entries:
+            lines = f"{symbol.line}-{symbol.end_line}" if symbol.end_line > symbol.line else str(symbol.line)
+            used = f" [{counted(users, 'user')}]" if users else ""
+            yield "", f"{'  ' * depth}{lines} {_clipped(symbol.signature, TITLE_WIDTH)}{used}"
+    if not page.total:
+        yield _title(f"No definitions in {page.subject}")
+
+
+def impact_lines(page: Listing[Affected]) -> Iterator[Line]:
+    def text(row: Affected) -> str:
+        marks = " [guess]" * row.guess + " [hub, not followed]" * row.hub
+        return f"{row.line} {_inside(row.node)} {row.reason}{marks}"
+
+    def heading(row: Affected) -> str:
+        return f"Distance {row.distance}{', in tests' * row.node.in_test}" if row.distance else "The change"
+
+    reached = f"{page.counts['in_code']:,} in code and {page.counts['in_tests']:,} in tests"
+    yield _title(f"{reached}, in {counted(page.counts['files'], 'file')}, depend on {page.subject}")
+    for title, rows in groupby(page.rows, heading):
+        yield "", f"{title}:"
+        yield from _by_file(rows, lambda row: row.node.path, text)
+
+
+def test_lines(page: Listing[AffectedTest]) -> Iterator[Line]:
+    for test in page.rows:
+        count = f"{test.tests} tests, first " if test.tests > 1 else ""
+        far = f", distance {test.distance}" if test.distance > 1 and test.tests else ""
+        yield test.run, f"  # {count}{_clipped(test.reason, CODE_WIDTH)}{far}{' [guess]' * test.guess}"
+    if not page.total:
+        yield _title(f"# No test is seen to reach {page.subject}")
+
+
+def cycle_lines(page: Listing[Cycle]) -> Iterator[Line]:
+    among = f" among {page.counts['files']:,} files" if page.total else ""
+    yield _title(f"{counted(page.total, 'import cycle')}{among}")
+    for cycle in page.rows:
+        folder = common_folder([edge.source.path for edge in cycle.imports])
+        steps = (
+            f"{edge.source.path.removeprefix(folder)}:{edge.line}" + (f" (in {inner})" if inner else "")
+            for edge in cycle.imports
+            for inner in [edge.source.symbol]
+        )
+        yield folder, f"{' ' * bool(folder)}{' -> '.join(steps)} -> back"
+
+
+def map_lines(page: Listing[Module | Landmark]) -> Iterator[Line]:
+    modules = sorted((row for row in page.rows if isinstance(row, Module)), key=lambda module: module.community)
+    landmarks = [row for row in page.rows if isinstance(row, Landmark)]
+    folder = common_folder([*(row.path for row in page.rows), *(used for module in modules for used in module.uses)])
+    size = f"{counted(page.counts['files'], 'file')} of code, {counted(page.counts['lines'], 'line')}"
+    under = f" Paths are under {folder}" if folder else ""
+    yield "", f"{size}; {counted(page.counts['test_files'], 'test file')}.{under}"
+    if modules:
+        yield "", "Modules by community (files): main symbols -> what they use most"
+    for number, community in groupby(modules, lambda module: module.community):
+        for position, module in enumerate(community):
+            files = f" ({module.files})" if module.files > 1 else ""
+            names = f": {', '.join(module.names)}" if module.names else ""
+            uses = f" -> {' '.join(used.removeprefix(folder) for used in module.uses)}" if module.uses else ""
+            start = "  " if position else f"{number} "
+            yield f"{start}{module.path.removeprefix(folder)}", f"{files}{names}{uses}"
+    if landmarks:
+        yield "", "Central symbols"
+    for path, symbol, line, signature, doc in landmarks:
+        holder = f" {symbol.rpartition('.')[0]}:" if "." in symbol else ""
+        summary = f"  # {_clipped(doc.partition('. ')[0], DOC_WIDTH)}" if doc else ""
+        yield f"{path.removeprefix(folder)}:{line}", f"{holder} {_clipped(signature, CODE_WIDTH)}{summary}"
