@@ -1,8 +1,8 @@
 """The table of commands, and the one place where a failure becomes a line and an exit code."""
 
 import os
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Annotated, Any
 
 import apsw
@@ -11,10 +11,9 @@ import typer
 from brain.context.formats import harmless
 from brain.errors import BrainError, UsageError
 from cli.call import Call
-from cli.commands import index, pull
+from cli.commands import graph, index, pull, server
+from cli.launcher import INTERRUPTED
 from cli.options import TextCommand, call_of
-
-INTERRUPTED = 130
 
 app = typer.Typer(
     name="brain",
@@ -33,6 +32,8 @@ TAKE_ANY_TEXT = [pull.context, pull.search]
 for area, commands in AREAS.items():
     for command in commands:
         app.command(rich_help_panel=area, cls=TextCommand if command in TAKE_ANY_TEXT else None)(command)
+app.add_typer(graph.group, name="graph", rich_help_panel="Code graph")
+app.add_typer(server.group, name="server", rich_help_panel="Index")
 
 
 def _print_version(context: typer.Context, wanted: bool) -> None:
@@ -55,17 +56,28 @@ def _before_any_command(
     call.folder = os.path.join(call.folder, folder)
 
 
-@cache
-def _parser() -> Any:
-    return typer.main.get_command(app)
+_spare_parsers: list[Any] = []
+
+
+@contextmanager
+def _parser() -> Iterator[Any]:
+    """One for each call that is running: typer keeps a command's arguments in a dictionary inside its parser."""
+    try:
+        parser = _spare_parsers.pop()
+    except IndexError:
+        parser = typer.main.get_command(app)
+    try:
+        yield parser
+    finally:
+        _spare_parsers.append(parser)
 
 
 def run(call: Call) -> int:
     """Run one call to its end and give its exit code."""
     call.wants_json = "--json" in call.arguments  # for errors that come before the options are read
     try:
-        with call.cleanup:
-            code = _parser().main(list(call.arguments), "brain", standalone_mode=False, obj=call)
+        with call.cleanup, _parser() as parser:
+            code = parser.main(list(call.arguments), "brain", standalone_mode=False, obj=call)
         return code if isinstance(code, int) else 0
     except (KeyboardInterrupt, typer.Abort):
         return INTERRUPTED

@@ -1,15 +1,16 @@
 """One call of the command: its arguments, folder, environment and streams. Commands know no other."""
 
-import os
+import io
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING, Any, cast
 
 from brain.api import Format, IndexKeeper, Project
 from brain.context.formats import compact_json, harmless
 from cli.progress import StderrListener
+from cli.streams import STDERR, STDIN, STDOUT, Streams
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -20,12 +21,12 @@ class Call:
     arguments: Sequence[str]
     folder: str
     env: Mapping[str, str]
-    stdin: int  # file descriptors
-    stdout: int
-    stderr: int
+    streams: Streams
     keeper: IndexKeeper | None = None
     wants_json: bool = False
     cleanup: ExitStack = field(default_factory=ExitStack)
+
+    stdin, stdout, stderr = STDIN, STDOUT, STDERR
 
     def __post_init__(self) -> None:
         self.listener = StderrListener(self)
@@ -36,7 +37,7 @@ class Call:
         return self.cleanup.enter_context(project)
 
     def is_terminal(self, stream: int) -> bool:
-        return os.isatty(stream) and self.env.get("TERM") != "dumb"
+        return self.streams.terminal_size(stream) is not None and self.env.get("TERM") != "dumb"
 
     @property
     def for_person(self) -> bool:
@@ -52,22 +53,19 @@ class Call:
     def read_query(self, words: Sequence[str]) -> str:
         if list(words) != ["-"]:
             return " ".join(words)
-        with open(self.stdin, encoding="utf-8-sig", errors="replace", closefd=False) as stdin:
-            return stdin.read()
+        given = io.BytesIO(b"".join(iter(self.streams.read, b"")))
+        return io.TextIOWrapper(given, encoding="utf-8-sig", errors="replace").read()
 
     def confirm(self, question: str) -> bool:
         """Ask at the terminal. With none, the answer is no."""
-        if not os.isatty(self.stdin):
+        if self.streams.terminal_size(STDIN) is None:
             return False
         self.write(f"{harmless(question)} [y/N] ", self.stderr)
-        return os.read(self.stdin, 100).strip().lower() in (b"y", b"yes")
+        return self.streams.read().strip().lower() in (b"y", b"yes")
 
-    def write(self, text: str, stream: int | None = None) -> None:
+    def write(self, text: str, stream: int = STDOUT) -> None:
         self.listener.end_progress()
-        descriptor = self.stdout if stream is None else stream
-        # A reader that has left, as `head` does, has all that it wanted.
-        with suppress(BrokenPipeError), open(descriptor, "wb", closefd=False) as output:
-            output.write(text.encode(errors="replace"))
+        self.streams.write(stream, text.encode(errors="replace"))
 
     def print(self, *lines: str) -> None:
         self.write("".join(f"{line}\n" for line in lines))
@@ -79,17 +77,23 @@ class Call:
         """For a terminal. Rich would ask the process for the size and the environment, so it is told."""
         from rich.console import Console
 
-        columns = rows = 0
-        with suppress(OSError):
-            columns, rows = os.get_terminal_size(stream)
-        file = os.fdopen(stream, "w", encoding="utf-8", errors="replace", closefd=False)
+        columns, rows = self.streams.terminal_size(stream) or (80, 24)
         return Console(
-            file=self.cleanup.enter_context(file),
-            width=columns or 80,
-            height=rows or 24,
+            file=cast(IO[str], _TextStream(self.streams, stream)),
+            width=columns,
+            height=rows,
             force_terminal=self.is_terminal(stream),
             markup=False,
             emoji=False,
             highlight=False,
             _environ=self.env,
         )
+
+
+class _TextStream(io.TextIOBase):
+    def __init__(self, streams: Streams, stream: int) -> None:
+        self._streams, self._stream = streams, stream
+
+    def write(self, text: str) -> int:
+        self._streams.write(self._stream, text.encode(errors="replace"))
+        return len(text)

@@ -1,7 +1,90 @@
-"""The `brain` entry point."""
+"""The `brain` entry point. It hands a call to the project's server, or else runs it in this process.
+
+Every import here is paid for on every call; `tests/cli/server/test_launcher.py` lists those that are allowed.
+"""
+
+import os
+import sys
+
+from cli.server.address import find_address
+from cli.server.client import reach
+from cli.streams import STDERR, Streams
+
+INTERRUPTED = 130
+
+# The commands that a server runs, and whether each may run again if the server is lost halfway: true only of reads.
+# A command that edits the user's files, starts a program, prompts or downloads does not belong here.
+SERVED = {"context": True, "graph": True, "links": True, "search": True, "show": True, "status": True}
+_GROUPS = ("graph",)
 
 
-def main() -> int:
-    from cli.local import run_here
+def main() -> None:
+    try:
+        code = launch(sys.argv[1:], _current_folder(), dict(os.environ), Streams())
+    except KeyboardInterrupt:
+        code = INTERRUPTED
+    os._exit(code)  # all is written, and taking the interpreter apart is slow
 
-    return run_here()
+
+def launch(arguments: list[str], folder: str, env: dict[str, str], streams: Streams) -> int:
+    elsewhere, command = read_command(arguments)
+    mode = env.get("BRAIN_SERVER")
+    if command is None or mode == "off":
+        return _run_here(arguments, folder, env, streams)
+    may_have_acted = False
+    try:
+        # With a standard stream closed, the socket would take its place.
+        if None in (sys.stdin, sys.stdout, sys.stderr) or not os.path.isabs(folder):
+            raise OSError("a standard stream is closed, or the current folder is gone")
+        if (address := find_address(os.path.join(folder, elsewhere), env)) is None:
+            return _run_here(arguments, folder, env, streams)
+        server = reach(address)
+        may_have_acted = not SERVED[command]
+        try:
+            code, output = server.run(arguments, folder, env, streams)
+        finally:
+            server.close()
+    except (OSError, ValueError) as error:
+        if may_have_acted:
+            return _fail(streams, f"the server was lost ({error}); check what `{command}` did before you repeat it")
+        if mode == "required":
+            return _fail(streams, f"no server answered ({error}); unset BRAIN_SERVER to do without one")
+        streams.rewind()
+        return _run_here(arguments, folder, env, streams)
+    return _print(streams, output) or code
+
+
+def read_command(arguments: list[str]) -> tuple[str, str | None]:
+    """The folder after `-C`, and the command if a server runs it. Typer prints help on its own process's stdout."""
+    elsewhere, words = (arguments[1], arguments[2:]) if len(arguments) > 2 and arguments[0] == "-C" else ("", arguments)
+    if not words or words[0] not in SERVED or any(word.startswith(("-h", "--help")) for word in words):
+        return elsewhere, None
+    return elsewhere, None if words[0] in _GROUPS and len(words) == 1 else words[0]
+
+
+def _current_folder() -> str:
+    try:
+        return os.getcwd()
+    except FileNotFoundError:
+        return "."
+
+
+def _run_here(arguments: list[str], folder: str, env: dict[str, str], streams: Streams) -> int:
+    from cli.app import run
+    from cli.call import Call
+
+    return run(Call(arguments, folder, env, streams))
+
+
+def _print(streams: Streams, output: list[tuple[int, bytes]]) -> int:
+    try:
+        for stream, data in output:
+            streams.write(stream, data)
+    except OSError as error:
+        return _fail(streams, f"{error}; check the disk's free space")
+    return 0
+
+
+def _fail(streams: Streams, message: str) -> int:
+    streams.write(STDERR, f"brain: {message}\n".encode(errors="replace"))
+    return 1

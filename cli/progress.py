@@ -25,6 +25,7 @@ class StderrListener(Listener):
         self._call.write(f"brain: {harmless(message)}\n", self._call.stderr)
 
     def progress(self, stage: str, done: int, total: int) -> None:
+        self._call.streams.check_interrupt()
         if self._show_from is None or time.monotonic() < self._show_from:
             return
         bars = self._bars = self._bars or self._start_bars()
@@ -46,7 +47,6 @@ class StderrListener(Listener):
             redirect_stderr=False,
         )
         bars.start()
-        self._call.cleanup.callback(self.end_progress)  # before its stream closes
         return bars
 
     def end_progress(self) -> None:

@@ -4,7 +4,8 @@ import json
 import os
 import subprocess
 import sys
-from contextlib import ExitStack
+import tempfile
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,7 @@ from hypothesis import HealthCheck, settings
 from brain.api import Listener, Project
 from brain.settings.schema import DEFAULT_MODEL
 from brain.vectors.models import fetch_model, hub_cache
+from cli.server.processes import end_session
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -20,6 +22,7 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 BRAIN = str(Path(sys.executable).with_name("brain"))
+CLI_TESTS = Path(__file__).parent / "cli"
 
 
 class Notices(Listener):
@@ -72,6 +75,17 @@ class Repo:
         assert process.returncode == code, stderr + stdout
         return subprocess.CompletedProcess(words, code, stdout, stderr)
 
+    def servers(self, runtime=None):
+        """The ids of the servers that this test has started and that still run."""
+        folder = os.fsencode(runtime or self.env["XDG_RUNTIME_DIR"])
+        found = []
+        for process in Path("/proc").glob("[0-9]*"):
+            with suppress(OSError):
+                words = (process / "cmdline").read_bytes().split(b"\0")
+                if b"cli.server" in words and words[-2].startswith(folder + b"/"):
+                    found.append(int(process.name))
+        return found
+
     def json(self, *words, **options):
         return json.loads(self.brain(*words, "--json", **options).stdout)
 
@@ -94,9 +108,27 @@ def new_repo(tmp_path_factory):
         yield make
 
 
+def pytest_generate_tests(metafunc):
+    """The command's tests run both without a server and with one; the server's own tests, with one."""
+    folder = metafunc.definition.path.parent
+    if "server_mode" in metafunc.fixturenames and folder.is_relative_to(CLI_TESTS):
+        metafunc.parametrize("server_mode", ["required"] if folder == CLI_TESTS / "server" else ["off", "required"])
+
+
 @pytest.fixture
-def repo(new_repo):
-    return new_repo()
+def server_mode():
+    """The value of BRAIN_SERVER. With `required`, a read fails unless a server answers it."""
+    return "off"
+
+
+@pytest.fixture
+def repo(new_repo, server_mode):
+    repo = new_repo()
+    with tempfile.TemporaryDirectory(dir="/tmp") as runtime:  # a socket's path must be short
+        repo.env |= {"BRAIN_SERVER": server_mode, "XDG_RUNTIME_DIR": runtime}
+        yield repo
+        for server in repo.servers(runtime):
+            end_session(server)
 
 
 @pytest.fixture(scope="session")

@@ -1,0 +1,64 @@
+"""Where the server of a project listens."""
+
+import os
+import stat
+import sys
+
+INSTALLED_IN = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
+_LONGEST_FOLDER = 70  # bytes; our two names follow, and the whole path of a socket may have 107
+_PRIME = 2**64 - 59  # a remainder by it is a hash that needs no import
+
+
+class Address:
+    def __init__(self, project: str, runtime_folder: str) -> None:
+        self.project = project
+        self.folder = os.path.join(runtime_folder, f"brain-{os.geteuid()}")
+        identity = os.fsencode("\0".join((project, INSTALLED_IN, sys.prefix)))
+        self.socket = f"{self.folder}/{int.from_bytes(identity) % _PRIME:016x}"
+
+    def is_private(self) -> bool:
+        """Whether only this user can open the socket's folder. It must exist."""
+        found = os.lstat(self.folder)
+        return stat.S_ISDIR(found.st_mode) and found.st_uid == os.geteuid() and not found.st_mode & 0o077
+
+
+def find_address(folder: str, env: dict[str, str]) -> Address | None:
+    """None where there can be no server: outside any project, or on a system other than Linux."""
+    worktree = find_worktree(folder, env)
+    if worktree is None or sys.platform != "linux":
+        return None
+    runtime = env.get("XDG_RUNTIME_DIR", "")
+    is_usable = os.path.isabs(runtime) and len(os.fsencode(runtime)) <= _LONGEST_FOLDER and os.path.isdir(runtime)
+    return Address(_shared_by_worktrees(worktree), runtime if is_usable else "/tmp")
+
+
+def find_worktree(folder: str, env: dict[str, str]) -> str | None:
+    """What `find_root` gives, whose imports cost more than a whole served call. It picks a server, never an answer."""
+    home = os.path.realpath(env.get("HOME") or "/") + "/"
+    above, candidates = os.path.realpath(folder), []
+    while above != "/" and not home.startswith(above + "/"):
+        candidates.append(above)
+        above = os.path.dirname(above)
+    if not candidates or not os.path.isdir(candidates[0]):
+        return None
+    for marker in (".git", ".brain/"):
+        for candidate in candidates:
+            if os.path.exists(f"{candidate}/{marker}"):
+                return candidate
+    return candidates[0]
+
+
+def _shared_by_worktrees(worktree: str) -> str:
+    """Git's common folder; outside git, the project's own."""
+    shared = f"{worktree}/.git"
+    if os.path.isfile(shared):
+        shared = _follow(shared, b"gitdir: ")
+        if os.path.isfile(f"{shared}/commondir"):
+            shared = _follow(f"{shared}/commondir", b"")
+    return os.path.realpath(shared) if os.path.isdir(shared) else worktree
+
+
+def _follow(pointer: str, prefix: bytes) -> str:
+    with open(pointer, "rb") as file:
+        target = file.readline(4096).removeprefix(prefix).rstrip(b"\r\n")
+    return os.path.join(os.path.dirname(pointer), os.fsdecode(target))

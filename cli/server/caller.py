@@ -1,0 +1,69 @@
+"""The server's end of the socket, which stands in for the caller's streams."""
+
+import select
+import socket
+import struct
+import threading
+from contextlib import suppress
+
+from cli.server import wire
+from cli.streams import STDERR, Streams
+
+
+class Caller(Streams):
+    def __init__(self, connection: socket.socket) -> None:
+        self.connection = connection
+        self.terminals: list[tuple[int, int] | None] = []
+        self._held: list[tuple[int, bytes]] = []
+        self._sending = threading.Lock()
+        # A suspended caller must not stall a call that holds the index's lock. It will answer by itself.
+        patience = struct.pack("ll", int(wire.SILENCE_SECONDS), 0)
+        connection.setsockopt(socket.SOL_SOCKET, socket.SO_SNDTIMEO, patience)
+
+    def read(self) -> bytes:
+        self.send(wire.READ)
+        try:
+            return bytes(wire.receive(self.connection)[1])
+        except OSError:
+            raise KeyboardInterrupt from None
+
+    def write(self, stream: int, data: bytes) -> None:
+        """Notices go out at once. From the first byte of stdout on, all waits for the end, in its order."""
+        if stream == STDERR and not self._held:
+            self.send(wire.NOTICE, data)
+        else:
+            self._held.append((stream, data))
+
+    def terminal_size(self, stream: int) -> tuple[int, int] | None:
+        return self.terminals[stream]
+
+    def check_interrupt(self) -> None:
+        hang_up = select.poll()
+        hang_up.register(self.connection, select.POLLRDHUP)
+        if hang_up.poll(0):
+            raise KeyboardInterrupt
+
+    def finish(self, code: int) -> None:
+        self.send(wire.ANSWER, code, self._held)
+
+    def send(self, *message: object) -> None:
+        with self._sending:
+            try:
+                self.connection.sendall(wire.encode(*message))
+            except OSError:
+                self.hang_up()
+
+    def send_heartbeat(self) -> None:
+        """It never waits, and is too short to be sent in part."""
+        if self._sending.acquire(blocking=False):
+            with suppress(OSError):
+                self.connection.send(wire.encode(wire.HEARTBEAT), socket.MSG_DONTWAIT)
+            self._sending.release()
+
+    def hang_up(self) -> None:
+        with suppress(OSError):
+            self.connection.shutdown(socket.SHUT_RDWR)
+
+    def close(self) -> None:
+        with self._sending:
+            self.connection.close()

@@ -1,0 +1,103 @@
+"""The caller's end of the socket."""
+
+import _socket
+import os
+
+from cli.server import wire
+from cli.server.address import Address
+from cli.streams import STDERR, STDIN, STDOUT, Streams
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+Output = list[tuple[int, bytes]]
+
+
+class Connection:
+    """Raises `OSError` when the server is not there, goes away or falls silent."""
+
+    def __init__(self, address: Address) -> None:
+        if not address.is_private():
+            raise PermissionError(f"others can open {address.folder}")
+        self._socket = _socket.socket(_socket.AF_UNIX)
+        self._socket.settimeout(wire.SILENCE_SECONDS)
+        self._socket.connect(address.socket)
+        self.process = wire.peer_process(self._socket)
+        self.umask = 0
+
+    def close(self) -> None:
+        self._socket.close()
+
+    def await_greeting(self) -> None:
+        _, self.umask = self._receive()
+
+    def ask(self, request: str) -> "Any":
+        self._socket.sendall(wire.encode(request))
+        return self._await_answer(Streams())[0]
+
+    def run(self, arguments: list[str], folder: str, env: dict[str, str], streams: Streams) -> tuple[int, Output]:
+        """The exit code, and the output, none of which is printed yet."""
+        terminals = [streams.terminal_size(stream) for stream in (STDIN, STDOUT, STDERR)]
+        self._socket.sendall(wire.encode(wire.RUN, arguments, folder, env, terminals))
+        try:
+            code, output = self._await_answer(streams)
+        except KeyboardInterrupt:
+            self._cancel(streams)
+            raise
+        return code, output
+
+    def _await_answer(self, streams: Streams) -> "list[Any]":
+        while True:
+            kind, *content = self._receive()
+            if kind == wire.ANSWER:
+                return content
+            if kind == wire.NOTICE:
+                streams.write(STDERR, content[0])
+            elif kind == wire.READ:
+                self._socket.sendall(wire.encode(wire.INPUT, streams.read()))
+
+    def _receive(self) -> "tuple[Any, ...]":
+        try:
+            return wire.receive(self._socket)
+        except TimeoutError:
+            # Left alive, it could hold the index's lock for ever, and would cost every later call this wait.
+            from cli.server.processes import end_session
+
+            end_session(self.process)
+            raise
+
+    def _cancel(self, streams: Streams) -> None:
+        """Hang up, but let the call take its progress bar off the screen."""
+        try:
+            self._socket.shutdown(_socket.SHUT_WR)
+            self._socket.settimeout(wire.HEARTBEAT_SECONDS)
+            while (message := wire.receive(self._socket))[0] == wire.NOTICE:
+                streams.write(STDERR, message[1])
+        except OSError:
+            pass
+
+
+def reach(address: Address) -> Connection:
+    """A server that is ready for a call, started if need be. Nothing has been sent to it."""
+    try:
+        connection = _connect_or_start(address)
+        connection.await_greeting()
+    except (ConnectionError, TimeoutError):  # it was leaving, as one with old code does, or it was stuck
+        connection = _connect_or_start(address)
+        connection.await_greeting()
+    umask = os.umask(0)
+    os.umask(umask)
+    if umask != connection.umask:
+        raise PermissionError("the server would make files under another umask")
+    return connection
+
+
+def _connect_or_start(address: Address) -> Connection:
+    try:
+        return Connection(address)
+    except (FileNotFoundError, ConnectionRefusedError):
+        from cli.server.processes import start_server
+
+        start_server(address)
+        return Connection(address)

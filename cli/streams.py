@@ -1,0 +1,41 @@
+"""A caller's standard streams. The launcher imports this, so it imports nothing that Python has not loaded."""
+
+import os
+
+STDIN, STDOUT, STDERR = range(3)
+READ_SIZE = 65536
+
+
+class Streams:
+    """Those of this process. Input is kept, so that a call which a server left unanswered can read it again."""
+
+    def __init__(self) -> None:
+        self._input: list[bytes] = []
+        self._unread: list[bytes] = []
+
+    def read(self) -> bytes:
+        """The next piece of stdin; empty at its end."""
+        if self._unread:
+            return self._unread.pop()
+        self._input.append(os.read(STDIN, READ_SIZE))
+        return self._input[-1]
+
+    def rewind(self) -> None:
+        self._unread = self._input[::-1]
+
+    def write(self, stream: int, data: bytes) -> None:
+        try:
+            with open(stream, "wb", closefd=False) as output:
+                output.write(data)
+        except BrokenPipeError:
+            pass  # a reader that has left, as `head` does, has all that it wanted
+
+    def terminal_size(self, stream: int) -> tuple[int, int] | None:
+        """Columns and rows, or None if the stream is no terminal."""
+        if not os.isatty(stream):
+            return None
+        columns, rows = os.get_terminal_size(stream)
+        return columns or 80, rows or 24
+
+    def check_interrupt(self) -> None:
+        """Raise `KeyboardInterrupt` after a Ctrl-C. In the caller's own process Python does that unasked."""
