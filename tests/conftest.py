@@ -168,7 +168,9 @@ class Throttle:
         return 2**attempts
 ''',
         "shop/sessions.py": 'def load_session(request):\n    """Read the cookie."""\n    return request.get("sid")\n',
-        "shop/billing.py": 'def refund(invoice):\n    """Pay the money back to the buyer."""\n    return -invoice.total\n',
+        "shop/billing.py": (
+            'def refund(invoice):\n    """Pay the money back to the buyer."""\n    return -invoice.total\n'
+        ),
         "tests/test_auth.py": (
             "from shop.auth import require_login\n\n\n"
             "def test_visitor_is_redirected_to_login():\n    assert require_login({})['status'] == 302\n"

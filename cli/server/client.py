@@ -2,6 +2,7 @@
 
 import _socket
 import os
+import time
 
 from cli.server import wire
 from cli.server.address import Address
@@ -59,7 +60,9 @@ class Connection:
 
     def _receive(self) -> "tuple[Any, ...]":
         try:
-            return wire.receive(self._socket)
+            while (message := wire.receive(self._socket))[0] == wire.HEARTBEAT:
+                pass
+            return message
         except TimeoutError:
             # Left alive, it could hold the index's lock for ever, and would cost every later call this wait.
             from cli.server.processes import end_session
@@ -72,10 +75,13 @@ class Connection:
         try:
             self._socket.shutdown(_socket.SHUT_WR)
             self._socket.settimeout(wire.HEARTBEAT_SECONDS)
-            while (message := wire.receive(self._socket))[0] == wire.NOTICE:
-                streams.write(STDERR, message[1])
+            deadline = time.monotonic() + wire.HEARTBEAT_SECONDS
+            while time.monotonic() < deadline:
+                kind, *content = wire.receive(self._socket)
+                if kind == wire.NOTICE:
+                    streams.write(STDERR, content[0])
         except OSError:
-            pass
+            pass  # it has ended, or waits for something else
 
 
 def reach(address: Address) -> Connection:
