@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from benchmarks.corpora import checkout, git, read_labels
+from benchmarks.corpora import checkout, git, read_labels, switch_to
 from benchmarks.quality import Batch, Case, Place
 from brain.roles import role_of
 from indexers.code import read_code
@@ -25,7 +25,7 @@ def commit_questions(data: Path, clones: Path) -> Iterator[Batch]:
     for repository in read_labels(data / "code-search/repos.jsonl"):
         with checkout(clones, repository["github"], repository["commit"]) as folder:
             for commit, case in list(islice(_cases(folder, repository["name"]), PER_REPOSITORY)):
-                git(folder, "checkout", "--quiet", "--force", "--detach", f"{commit}^")
+                switch_to(folder, f"{commit}^")
                 yield folder, [case]
 
 

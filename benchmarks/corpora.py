@@ -34,5 +34,15 @@ def checkout(clones: Path, github: str, commit: str = "HEAD") -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as scratch:
         git(Path(scratch), "clone", "--quiet", "--shared", "--no-checkout", str(clones.resolve() / name))
         folder = Path(scratch) / name
-        git(folder, "checkout", "--quiet", "--detach", commit)
+        switch_to(folder, commit)
         yield folder
+
+
+def switch_to(folder: Path, commit: str) -> None:
+    """A clone may lack its largest files, which are past the size limit anyway. Git complains, but switches."""
+    wanted = git(folder, "rev-parse", f"{commit}^{{commit}}")
+    done = subprocess.run(
+        ["git", "checkout", "--force", "--detach", commit], cwd=folder, capture_output=True, text=True
+    )
+    if git(folder, "rev-parse", "HEAD") != wanted:
+        raise SystemExit(done.stderr)

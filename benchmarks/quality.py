@@ -8,7 +8,7 @@ from math import log2
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from benchmarks.corpora import checkout, git, read_labels
+from benchmarks.corpora import checkout, git, read_labels, switch_to
 from brain.store.query import Query
 
 Place = tuple[str, int, int]  # path, first line, last line
@@ -83,7 +83,7 @@ def issues(data: Path, clones: Path) -> Iterator[Batch]:
         with checkout(clones, github) as folder:
             # In the order of history, each checkout differs little from the last.
             for issue in sorted(instances, key=lambda i: int(git(folder, "show", "-s", "--format=%ct", i["commit"]))):
-                git(folder, "checkout", "--quiet", "--force", "--detach", issue["commit"])
+                switch_to(folder, issue["commit"])
                 symbols = [(path, name) for path, names in issue["gold_symbols"].items() for name in names]
                 targets = [(path, *WHOLE_FILE) for path in issue["gold_files"]]
                 yield folder, [Case(folder.name, issue["query"], targets, symbols)]

@@ -7,7 +7,7 @@ with Project("path/to/repository") as project:
 import os
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import Literal, TypeVar, get_args
+from typing import TYPE_CHECKING, Literal, TypeVar, get_args
 
 from brain import show
 from brain.budget import bytes_for
@@ -33,6 +33,9 @@ from indexers.files.snapshot import take_snapshot
 from indexers.fresh import FreshIndex, Reading
 from indexers.home import CACHE_FOLDER
 from vault.decisions import Decision
+
+if TYPE_CHECKING:
+    from brain.explore.questions import Graph
 
 __all__ = ["BrainError", "FreshIndex", "Listener", "Pack", "Passage", "Project", "SearchResult", "Status"]
 
@@ -125,11 +128,11 @@ class Project:
         scope = self._scope(kinds, paths, None)
         options = [f"--kind={kind}" for kind in scope.kinds] + [f"--path={path}" for path in scope.paths]
         options += ["--json"] if form == "json" else []
-        return self._pull(
-            query,
-            scope,
-            lambda read, ranking: Packer(read, ranking, limits, FORMATS[form], options).pack(page),
-        )
+
+        def pack(read: Query, ranking: Ranking) -> Pack:
+            return Packer(read, ranking, limits, FORMATS[form], options).pack(page)
+
+        return self._pull(query, scope, pack, graph=True)
 
     def show(self, *targets: str, budget: int = show.DEFAULT_TOKENS, form: Format = "text") -> Pack:
         """The text of hits' ids, line ranges, files, symbols, notes or `Note#Heading`s."""
@@ -153,6 +156,18 @@ class Project:
 
         return self.read(find)
 
+    @property
+    def graph(self) -> "Graph":
+        """The code graph's questions: `project.graph.callers("Cart.add")`."""
+        from brain.explore.questions import Graph
+        from indexers.code import read_code
+
+        def search(query: str, folder: str) -> list[tuple[str, str | None]]:
+            hits = self.search(query, kinds=["code"], paths=[folder] if folder else [], limit=20).hits
+            return [(hit.path, hit.symbol) for hit in hits]
+
+        return Graph(self.read, self.place, self.env, read_code, search)
+
     def decisions(self) -> list[Decision]:
         return self.read(lambda query: list(query.decisions().values()))
 
@@ -169,7 +184,7 @@ class Project:
             raise UsageError(f"{unknown[0]!r} is no kind; give one of {', '.join(get_args(Kind))}")
         return scope
 
-    def _pull(self, text: str, scope: Scope, answer: Callable[[Query, Ranking], Answer]) -> Answer:
+    def _pull(self, text: str, scope: Scope, answer: Callable[[Query, Ranking], Answer], graph: bool = False) -> Answer:
         meaning, question = self._meaning(), read_question(text)
         if (self.root / CACHE_FOLDER).exists():
             meaning.load_ahead()
@@ -180,4 +195,4 @@ class Project:
             meaning.follow_up(store)
             return result
 
-        return self._index.use(work, self.listener, first=meaning.catch_up)
+        return self._index.use(work, self.listener, graph, first=meaning.catch_up)

@@ -1,5 +1,6 @@
 """Picks lines: those of a passage that bear most on a question, and those of a signature."""
 
+import re
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
 
@@ -7,7 +8,9 @@ from brain.budget import size_of
 from brain.records import Symbol
 from brain.terms import term_texts
 
-MAX_SIGNATURE_LINES = 4
+MAX_SIGNATURE_LINES = 6
+
+_DOC_STRING = re.compile(r"\s*[rR]?(\"\"\"|''').*?\1", re.S)
 
 Span = tuple[int, int]
 
@@ -49,6 +52,15 @@ def signature_span(lines: Sequence[str], symbol: Symbol) -> Span:
     while (missing := missing - len("".join(lines[end - 1].split()))) > 0 and end < last:
         end += 1
     return symbol.line, end
+
+
+def without_doc(lines: Sequence[str], span: Span, signature: Span) -> Span:
+    """A function's code in `span`. Its doc holds a question's words more often, but the code is what was asked for."""
+    start, following = signature[0], signature[1] + 1
+    text = "\n".join(lines[signature[1] : span[1]])
+    if doc_string := _DOC_STRING.match(text):
+        start = following + doc_string[0].count("\n") + 1
+    return trimmed(lines, (max(start, span[0]), span[1])) or span
 
 
 def clipped(line: str, size: int) -> str:

@@ -25,6 +25,9 @@ class Page:
         stretches = [list(numbers) for shown, numbers in runs if not shown]
         return [kept for numbers in stretches if (kept := trimmed(lines, (numbers[0], numbers[-1])))]
 
+    def holds(self, path: str, span: Span) -> bool:
+        return self._shown[path].issuperset(range(span[0], span[1] + 1))
+
     def add(self, passages: Sequence[Passage], allowance: int) -> bool:
         """Add all of them if they cost at most `allowance` and fit, or else none."""
         cost = sum(map(self.form.cost, passages))

@@ -124,3 +124,27 @@ def test_reject_gives_all_or_nothing(repo):
 def test_a_tiny_budget_is_wrong_usage(shop):
     with pytest.raises(UsageError):
         shop.project().context("login", budget=99)
+
+
+def test_the_top_hit_brings_the_signatures_of_its_caller_callee_and_test(repo):
+    filler = "    work()\n" * 5
+    repo.write(
+        {
+            "tax.py": "from base import lookup\n\n\ndef vat_rate(country):\n    return lookup(country)\n",
+            "base.py": f"def lookup(key):\n{filler}",
+            "pay.py": f"from tax import vat_rate as share\n\n\ndef charge(order):\n{filler}    share(order)\n",
+            "tests/test_tax.py": f"from tax import vat_rate as it\n\n\ndef test_spain():\n{filler}    it('es')\n",
+        }
+    )
+    assert [(item.text, item.remark) for item in repo.project().context("vat_rate").items[-3:]] == [
+        ("def charge(order):", "calls vat_rate"),
+        ("def test_spain():", "tests vat_rate"),
+        ("def lookup(key):", "called by vat_rate"),
+    ]
+
+
+def test_a_cut_keeps_the_code_rather_than_a_long_doc_string(repo):
+    doc = "    A redirect, and more about that redirect.\n" * 40
+    repo.write({"a.py": f'def bounce(url):\n    """Send away.\n\n{doc}    """\n    return Response(302, url)\n'})
+    texts = [item.text for item in repo.project().context("redirect", budget=250).items]
+    assert texts == ["def bounce(url):", "    return Response(302, url)"]
