@@ -7,6 +7,7 @@ read, and goes on in the `Body`. Neither lines nor calls are in the interface, s
 """
 
 import marshal
+import threading
 from typing import Any, Final, NamedTuple
 
 import zstandard
@@ -74,6 +75,17 @@ class Body(NamedTuple):
     lines: list[int]  # of each symbol
 
 
+class _Codec(threading.local):
+    """Setting one up costs more than packing a small file, and threads cannot share one."""
+
+    def __init__(self) -> None:
+        self.compress = zstandard.ZstdCompressor(level=1).compress
+        self.decompress = zstandard.ZstdDecompressor().decompress
+
+
+_codec = _Codec()
+
+
 def encode(interface: Interface, body: Body) -> bytes:
     return marshal.dumps((interface.package, _pack(interface), _pack(body)))
 
@@ -85,13 +97,13 @@ def split(facts: bytes) -> tuple[str, bytes, bytes]:
 
 
 def decode_interface(packed: bytes) -> Interface:
-    return Interface._make(marshal.loads(zstandard.decompress(packed)))
+    return Interface._make(marshal.loads(_codec.decompress(packed)))
 
 
 def decode_body(packed: bytes) -> Body:
-    return Body._make(marshal.loads(zstandard.decompress(packed)))
+    return Body._make(marshal.loads(_codec.decompress(packed)))
 
 
 def _pack(record: tuple[Any, ...]) -> bytes:
     # Later versions of the format record which objects were shared, so their bytes vary.
-    return zstandard.compress(marshal.dumps(tuple(record), 2), 1)
+    return _codec.compress(marshal.dumps(tuple(record), 2))

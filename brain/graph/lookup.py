@@ -47,7 +47,8 @@ class Lookup:
         return found or (foreign(name) if rules.is_builtin(name) else UNKNOWN)
 
     def in_module(self, rules: Rules, module: Value, name: str) -> Value | None:
-        return self._memo.get((module.name, module.files, name), None, self._in_module, rules, module, name)
+        key = rules, module.name, module.files, name
+        return self._memo.get(key, None, self._in_module, rules, module, name)
 
     def _in_module(self, rules: Rules, module: Value, name: str) -> Value | None:
         files = [file for path in module.files if (file := self.project.file(path))]

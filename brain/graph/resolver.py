@@ -31,6 +31,10 @@ from brain.store.ids import first_id
 Operand = Callable[[int], Value]
 
 
+def _symbol(file: File, position: int) -> Value:
+    return Value(TYPE if position in file.facts.types else FUNCTION, first_id(file.source) + position)
+
+
 class Resolver:
     def __init__(self, project: Project) -> None:
         self.project = project
@@ -39,6 +43,12 @@ class Resolver:
 
     def evaluate(self, file: File, index: int) -> Value:
         """The value of an expression of a file's interface."""
+        expression = file.facts.expressions[index]
+        if expression[0] == facts.SYMBOL:
+            return _symbol(file, expression[1])
+        if expression[0] == facts.MEMBER and file.facts.expressions[expression[1]][0] == facts.MODULE:
+            # Most names are imported. Both halves of that are remembered already.
+            return self.member(rules_named(file.facts.rules), self.evaluate(file, expression[1]), expression[2])
         return self._memo.get((file.source, index), UNKNOWN, self._evaluate, file, index)
 
     def _evaluate(self, file: File, index: int) -> Value:
@@ -55,7 +65,7 @@ class Resolver:
         if form == facts.CALL:
             return self.result(rules, self.choose(operand(expression[1]), expression[2], operand))
         if form == facts.SYMBOL:
-            return Value(TYPE if expression[1] in file.facts.types else FUNCTION, first_id(file.source) + expression[1])
+            return _symbol(file, expression[1])
         if form == facts.INSTANCE:
             return self.instance(rules, operand(expression[1]))
         if form == facts.MODULE:

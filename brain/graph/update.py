@@ -9,7 +9,7 @@ import apsw
 from brain.store import Store, graph
 from brain.workers import Workers, batched
 
-FILES_PER_BATCH = 400  # each batch works out anew what its files share, so they are large
+FILES_PER_BATCH = 750  # each batch works out anew what its files share, so they are large
 
 
 def update_graph(store: Store, workers: Workers) -> None:

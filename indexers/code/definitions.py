@@ -111,8 +111,8 @@ def _signature(syntax: Syntax, start: int, body: int | None, end: int) -> str:
     margin = syntax.line_starts[syntax.line(start) - 1]
     if start - margin < 80 and (keywords := _KEYWORDS.fullmatch(syntax.source, margin, start)):
         start = keywords.start(1)  # `export const`, which many grammars leave outside the definition
-    head = syntax.source[start : min(body, start + 2000)].decode(errors="replace")
-    if "\n" in head:
+    head = syntax.source[start : min(body, start + 2000)].decode(errors="replace").rstrip()
+    if "\n" in head or syntax.line(start) in syntax.comments:
         head = "\n".join(_without_comments(syntax, start, head))
     return one_line(head).rstrip(" :;{=")
 

@@ -18,4 +18,5 @@ class Language:
     doc_string: "Callable[[Node], Node | None]" = lambda body: None  # finds the doc inside a body
     name_noise: str = ""  # a regular expression for what a name is better without (`.prototype`)
     mask: Callable[[bytes], bytes] = lambda source: source  # blanks what the grammar cannot read
+    repair: Callable[[bytes], bytes] = lambda source: source  # blanks what makes a syntax error spread
     dialect: "Dialect | None" = None  # without one, the language adds nothing to the graph

@@ -34,8 +34,12 @@ class Syntax:
         grammar, query, roles = _compile(language)
         self.source = text.encode()
         self.line_starts = list(accumulate([len(line) + 1 for line in self.source.split(b"\n")], initial=0))
-        self.root = _parse(grammar, language.mask(self.source))
+        readable = language.mask(self.source)
+        self.root = _parse(grammar, readable)
         _check_nesting(self.root)
+        if self.root.has_error and (repaired := language.repair(readable)) != readable:
+            self.root = _parse(grammar, repaired)
+            _check_nesting(self.root)
         by_pattern: list[list[Match]] = [[] for _ in roles]
         for pattern, match in tree_sitter.QueryCursor(query).matches(self.root):
             by_pattern[pattern].append(match)

@@ -48,7 +48,7 @@ class PythonRules(Rules):
                 return UNKNOWN
             return project.remember(_module_at, join(folders[dots - 1], name.replace(".", "/"))) or UNKNOWN
         if name.partition(".")[0] not in sys.stdlib_module_names:
-            roots = project.remember(_roots, folder_of(importer.path), role_of(importer.path) == "test")
+            roots = project.remember(_roots, folder_of(importer.path))
             if found := project.remember(_absolute, roots, name):
                 return found
         return foreign(name.rpartition(".")[2])
@@ -117,9 +117,10 @@ def _absolute(project: Project, roots: tuple[str, ...], name: str) -> Value | No
     return next(filter(None, modules), None)
 
 
-def _roots(project: Project, folder: str, for_test: bool) -> tuple[str, ...]:
+def _roots(project: Project, folder: str) -> tuple[str, ...]:
     """Where absolute imports start: the folders above a file that are no packages, then other distributions."""
     above = [one for one in folders_above(join(folder, "_")) if not one or not _is_package(project, one)]
+    for_test = role_of(join(folder, "_.py")) == "test"
     homes = [*above, *(project.remember(_distributions, for_test) or ())]
     roots = (join(home, layout) for home in homes for layout in ("", "src", "lib"))
     return tuple(root for root in dict.fromkeys(roots) if root in homes or _is_layout(project, root))

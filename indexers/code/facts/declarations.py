@@ -29,7 +29,7 @@ class Declarations:
         self.mentions: list[tuple[int, int, int]] = []  # that no capture shows: offset, position, expression
         self.heritage: list[tuple[int, int, int]] = []  # offset, base, heir
         self.yielding = self.in_functions("yield")
-        self._stores: list[tuple[tuple[str, ...], Binding]] = []  # `owner.name = ...`
+        self._stores: list[tuple[int, tuple[str, ...], Binding]] = []  # each `self.name = ...`, with its offset
         self._fields: dict[int, dict[str, list[Binding]]] = defaultdict(dict)  # by the type's expression
 
     def read(self) -> Interface:
@@ -73,8 +73,9 @@ class Declarations:
                 # What follows `*rest` counts from the end.
                 index += 1 if part.type in dialect.names or part.type in dialect.patterns else 1 - len(parts)
         elif kind in dialect.shapes:
-            if end - start < MAX_PATH_BYTES and len(path := split_path(self.syntax.source[start:end])) == 2:
-                self._stores.append((path, Binding(start, self.reader.bound, ([binding],), binding.declared)))
+            path = split_path(self.syntax.source[start : min(end, start + MAX_PATH_BYTES)])
+            if len(path) == 2 and path[0] == (dialect.self_name or "self"):
+                self._stores.append((start, path, binding))
         else:
             for part in children(target):
                 self.bind(part, Binding(binding.ready, int, (UNKNOWN,)), scope, depth + 1)
@@ -83,6 +84,7 @@ class Declarations:
         """Note an import at the node, and bind the name to it, if there is one."""
         scope = self.scopes.at(node.start_byte)
         binding = Binding(scope.start if self.reader.dialect.hoists else node.end_byte, read, arguments)
+        binding.names_symbol = True
         self.imports.append((node.start_byte, binding))
         if name:
             scope.bind(name, binding)
@@ -111,7 +113,7 @@ class Declarations:
             if definition.position is None or in_data or "." in scope.own_name:
                 continue
             ready = parent.start if dialect.hoists else scope.end
-            binding = Binding(ready, add, (facts.SYMBOL, definition.position), True)
+            binding = Binding(ready, add, (facts.SYMBOL, definition.position), True, names_symbol=True)
             if definition.kind != "constructor":
                 parent.bind(scope.own_name, binding)
             if definition.kind == "constructor" or (parent.is_type and scope.own_name == dialect.constructor):
@@ -184,12 +186,10 @@ class Declarations:
 
     def _read_types(self) -> None:
         reader, interface = self.reader, self.interface
-        for (owner, name), binding in self._stores:
-            form, *operands = reader.expressions[reader.name(owner, binding.ready)]
-            if form == facts.INSTANCE and self.scopes.at(binding.ready).enclosing(
-                lambda one: one.is_type and reader.type_of(one) == operands[0]  # noqa: B023
-            ):
-                self._fields[operands[0]].setdefault(name, []).append(binding)
+        for offset, (owner, name), binding in self._stores:
+            instance = reader.expressions[reader.name(owner, offset)]
+            if instance[0] == facts.INSTANCE:
+                self._fields[instance[1]].setdefault(name, []).append(binding)
         bases = self._bases()
         for scope in self.scopes.defined:
             assert scope.definition

@@ -24,6 +24,7 @@ class Binding:
     arguments: tuple[Any, ...]
     declared: bool = False  # by a definition or with a type, so assignments say nothing new
     value: int | None = None
+    names_symbol: bool = False  # a definition or an import, not a variable
 
 
 class Scope:

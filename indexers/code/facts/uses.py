@@ -12,7 +12,7 @@ from indexers.code.definitions import Definition
 from indexers.code.facts.declarations import Declarations
 from indexers.code.facts.dialect import Dialect
 from indexers.code.facts.reader import MAX_PATH_BYTES, Reader, split_path
-from indexers.code.facts.scopes import Scopes
+from indexers.code.facts.scopes import Scope, Scopes
 from indexers.code.syntax import Match, Syntax
 
 _NOTHING = -1
@@ -37,6 +37,11 @@ def read_facts(dialect: Dialect, syntax: Syntax, symbols: Sequence[Symbol], defi
     declarations.release()
     expressions = reader.expressions[len(interface.expressions) :]
     return facts.encode(interface, Body(expressions, list(uses.indexes), uses.sites, [s.line for s in symbols]))
+
+
+def _is_plain_local(scope: Scope, name: str, offset: int) -> bool:
+    bindings = scope.bindings.get(name) if scope.is_function else None
+    return bindings is not None and not bindings[0].names_symbol and bindings[0].ready <= offset
 
 
 class _Uses:
@@ -86,6 +91,8 @@ class _Uses:
                 continue
             listed[start] = end
             scope = innermost[bisect_right(offsets, start)]
+            if kind and len(path) == 1 and _is_plain_local(scope, path[0], start):
+                continue
             known = scope.known.get(path[0])
             root = known[1] if known and known[0] <= start else reader.look_up(scope, path[0], start)
             use = seen.get((root, text))

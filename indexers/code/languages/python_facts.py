@@ -1,23 +1,21 @@
-"""How Python's syntax maps to facts: expressions, `self`, decorators, `__all__` and pytest's fixtures."""
+"""How Python's syntax maps to facts: expressions, types, imports and `__all__`."""
 
 import re
 
 from tree_sitter import Node
 
 from brain.graph import facts
-from brain.graph.facts import CALL, ELEMENT, FIXTURE, INSTANCE, LITERAL, MEMBER, TUPLE, UNKNOWN
+from brain.graph.facts import CALL, ELEMENT, INSTANCE, LITERAL, MEMBER, TUPLE, UNKNOWN
 from indexers.code.facts import shapes
 from indexers.code.facts.declarations import Declarations
 from indexers.code.facts.dialect import Dialect
 from indexers.code.facts.reader import Reader, split_path
-from indexers.code.facts.scopes import Binding, Scope
+from indexers.code.facts.scopes import Binding
+from indexers.code.languages.python_functions import bind_first_parameter, fixture_parameter, mark_functions
 
-_DECORATOR = re.compile(r"@ *([\w.]+)")
-_FIXTURE_NAME = re.compile(r"""\bname *= *["'](\w+)["']""")
+_TYPE_NAME = re.compile(rb"_?[A-Z][A-Z\d]*+[a-z]\w*|list|dict|set|tuple|type")
 _QUOTED = re.compile(r"""["']([\w.]+)["']""")
 _TYPE_IN_STRING = re.compile(rb"""(?:^["']|\|) *(?:(?:\w+\.)?Optional\[)?([\w.]+)""")
-_PROPERTIES = frozenset({"property", "cached_property", "abstractproperty", "classproperty", "hybrid_property"})
-_CLASS_FIRST = frozenset({"__new__", "__init_subclass__", "__class_getitem__"})
 _SAME_ELEMENTS = frozenset({b"list", b"set", b"sorted", b"reversed", b"tuple", b"iter", b"frozenset"})
 _COPIES = frozenset({b"copy.copy", b"copy.deepcopy", b"deepcopy", b"dataclasses.replace"})
 _CASTS = frozenset({b"cast", b"t.cast", b"typing.cast"})
@@ -73,9 +71,11 @@ def _subscript(reader: Reader, node: Node) -> int:
     owner, *keys = shapes.children(node)
     value = reader.value(owner)
     if not value or not keys or keys[0].type == "slice":
-        return value
+        return (
+            reader.add(LITERAL, "") if reader.expressions[value][0] == LITERAL else value
+        )  # a slice renumbers a tuple
     last_name = reader.syntax.source[max(owner.start_byte, owner.end_byte - 60) : owner.end_byte].rpartition(b".")[2]
-    if last_name.istitle() or re.fullmatch(rb"_?[A-Z]\w*[a-z]\w*|list|dict|set|tuple|type", last_name):
+    if _TYPE_NAME.fullmatch(last_name):
         return reader.add(facts.GENERIC, value, *(_type(reader, key) for key in keys))
     if keys[0].type == "integer" and (digits := reader.text(keys[0])).isdecimal() and len(digits) < 3:
         return reader.add(facts.PART, value, int(digits))
@@ -109,55 +109,11 @@ def _comprehension(reader: Reader, node: Node) -> int:
     return reader.add(LITERAL, "list", reader.value(node.child_by_field_name("body")))
 
 
-def _decorators(reader: Reader, function: Scope) -> list[str]:
-    """The last name of each decorator above a definition."""
-    syntax = reader.syntax
-    found, line = [], syntax.line(function.start) - 1
-    while node := syntax.leading.get(line) or syntax.comments.get(line):
-        if line in syntax.leading and (name := _DECORATOR.match(reader.text(node))):
-            found.append(name[1].rpartition(".")[2])
-        line = syntax.line(node.start_byte) - 1
-    return found
-
-
-def _untyped_parameter(reader: Reader, node: Node) -> int:
-    function = reader.scopes.at(node.start_byte)
-    if not function.definition or not function.parent:
-        return UNKNOWN
-    in_class, decorators = function.parent.is_type, _decorators(reader, function)
-    if in_class and "staticmethod" not in decorators and _is_first(reader, function, node):
-        owner = reader.type_of(function.parent)
-        takes_class = "classmethod" in decorators or function.own_name in _CLASS_FIRST
-        return owner if takes_class else reader.add(INSTANCE, owner)
-    if FIXTURE not in decorators and not function.own_name.startswith("test"):
-        return UNKNOWN
-    name = reader.text(node)
-    if "parametrize" in decorators and re.search(rf"""["', ]{name}["', ]""", _above(reader, function)):
-        return UNKNOWN
-    if name == function.own_name:  # a fixture that overrides another and asks for it
-        asker = reader.add(facts.SYMBOL, function.position)
-    else:
-        asker = reader.type_of(function.parent) if in_class else UNKNOWN
-    return reader.add(CALL, reader.add(facts.SPECIAL, name, asker), None)
-
-
-def _is_first(reader: Reader, function: Scope, parameter: Node) -> bool:
-    assert function.definition
-    before = reader.syntax.source[function.definition.match["name"][0].end_byte : parameter.start_byte]
-    return before == b"(" or b"," not in re.sub(rb"#.*|\[.*\]\(", b"", before[:1000])
-
-
-def _above(reader: Reader, function: Scope) -> str:
-    """The text of a definition's decorators."""
-    syntax, line = reader.syntax, reader.syntax.line(function.start)
-    start = function.start
-    while node := syntax.leading.get(line - 1) or syntax.comments.get(line - 1):
-        start, line = node.start_byte, syntax.line(node.start_byte)
-    return syntax.source[start : function.start].decode()
-
-
 def _bind(declarations: Declarations) -> None:
     reader, syntax = declarations.reader, declarations.syntax
+    for scope in declarations.scopes.defined:
+        if scope.is_function:
+            bind_first_parameter(reader, scope)
     for node in syntax.nodes("package_import"):  # `import a.b` binds `a`
         name = "".join(reader.text(node).split())
         top = name.partition(".")[0]
@@ -170,49 +126,17 @@ def _bind(declarations: Declarations) -> None:
 
 
 def _enter(reader: Reader, node: Node) -> int:
-    manager = reader.value(node.named_children[0])
-    is_async = (
-        reader.syntax.source[reader.syntax.line_starts[reader.syntax.line(node.start_byte) - 1] : node.start_byte]
-        .lstrip()
-        .startswith(b"async ")
-    )
-    return reader.wrap(CALL, reader.wrap(MEMBER, manager, "__aenter__" if is_async else "__enter__"), None)
+    syntax, start = reader.syntax, node.start_byte
+    is_async = b"async with" in syntax.source[max(syntax.line_starts[syntax.line(start) - 1], start - 200) : start]
+    method = reader.wrap(MEMBER, reader.value(node.named_children[0]), "__aenter__" if is_async else "__enter__")
+    return reader.wrap(CALL, method, None)
 
 
 def _finish(declarations: Declarations) -> None:
-    for scope in declarations.scopes.defined:
-        if declarations.syntax.leading and (decorators := _decorators(declarations.reader, scope)):
-            _apply_decorators(declarations, scope, decorators)
-        if scope.own_name.startswith("test") or declarations.interface.marks.get(scope.position) == FIXTURE:
-            _mention_fixtures(declarations, scope)
+    mark_functions(declarations)
     plugins = _strings_in(declarations, "pytest_plugins") or ()
     declarations.interface.reexports.extend(map(declarations.imported, plugins))
     declarations.interface = declarations.interface._replace(public=_strings_in(declarations, "__all__"))
-
-
-def _apply_decorators(declarations: Declarations, scope: Scope, decorators: list[str]) -> None:
-    reader, interface, position = declarations.reader, declarations.interface, scope.position
-    assert scope.parent
-    siblings = interface.types[scope.parent.position][2] if scope.parent.is_type else interface.names
-    if not _PROPERTIES.isdisjoint(decorators):
-        interface.marks[position] = facts.PROPERTY
-        siblings[scope.own_name] = reader.add(facts.SYMBOL, position)  # not its setter, which comes later
-    if FIXTURE in decorators:
-        interface.marks[position] = FIXTURE
-        result = reader.expressions[interface.results.get(position, UNKNOWN)]
-        if position in declarations.yielding and result[0]:
-            interface.results[position] = reader.add(ELEMENT, interface.results[position], 0)
-        if renamed := _FIXTURE_NAME.search(_above(reader, scope)):
-            siblings[renamed[1]] = reader.add(facts.SYMBOL, position)
-
-
-def _mention_fixtures(declarations: Declarations, function: Scope) -> None:
-    reader = declarations.reader
-    for name, (binding, *_) in function.bindings.items():
-        if binding.read is _untyped_parameter and name != "self":
-            value = reader.expressions[reader.bound([binding])]
-            if value[0] == CALL:
-                declarations.mentions.append((binding.ready - 1, function.position, value[1]))
 
 
 def _strings_in(declarations: Declarations, variable: str) -> list[str] | None:
@@ -256,7 +180,7 @@ DIALECT = Dialect(
     constructor="__init__",
     members_seen_by="body",
     hoists=False,
-    untyped_parameter=_untyped_parameter,
+    untyped_parameter=fixture_parameter,
     bind=_bind,
     finish=_finish,
 )

@@ -74,7 +74,9 @@ def test_chunks_cover_every_line_once_however_the_file_is_damaged():
         assert {n for n, line in enumerate(lines, 1) if line.strip()} <= set(covered)
 
 
-@pytest.mark.parametrize("broken", ["def broken(:\n    pass", "x = = 1", "class"])
+@pytest.mark.parametrize(
+    "broken", ["def broken(:\n    pass", "x = = 1", "def broken():\n    f(1, [2", "x = {'(': [", "class"]
+)
 def test_a_syntax_error_costs_only_the_broken_part(broken):
     text = f"def before(): ...\n\n{broken}\n\ndef after(): ...\n\nclass Last:\n    def m(self): ...\n"
     assert {"before", "after", "Last.m"} <= {symbol.name for symbol in read(text).symbols}
