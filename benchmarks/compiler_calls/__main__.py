@@ -5,11 +5,14 @@ line of that name, with the definition that it resolves to. A call that it canno
 is not installed, is unjudged. Each language has one repository to tune on and one that is held out.
 
 Recall     Of 200 seeded sites whose target is a function, method, constructor or interface method of the project,
-           those with an edge to it on that line. Calls of values (variables, parameters, fields, enum variants) and
-           Go's conversions are left out, unless the value is declared as a function literal.
+           those with an edge to it on that line. Counted apart are calls of what a Rust macro generates, and of values:
+           variables, parameters, fields, enum variants, Go's conversions. In TypeScript, a name that is declared
+           with a function literal is a function.
 Precision  Of 200 seeded edges, without guesses, at sites that the judge resolved, those that lead to the judge's
            target. An edge from a call of a builtin, a library or a parameter to project code of that name is wrong.
-           So is an edge to an implementation where the compiler names the interface's method.
+           So is an edge to an implementation where the compiler names the interface's method. An edge
+           belongs to the call on its line that has its target or its name, or else to one through an alias. Other
+           edges are unjudged, such as those from macros, struct literals, JSX and files that the build leaves out.
 
 The same qualified name in the same file is the same symbol; "exact" also asks for the right overload. For a
 constructor, both the class and the constructor count.
@@ -109,8 +112,9 @@ def measure(repository: Repository, options: argparse.Namespace) -> None:
         print(f"{repository.language}: {repository.github} ({'held out' if repository.held_out else 'for tuning'})")
         print(f"  precision  {share(precision)}\n  recall     {share(recall)}")
         print(
-            f"  sites      {len(named)} to definitions, {kinds['value']} to values, {kinds['outside']} outside,"
-            f" {kinds['unjudged']} unjudged\n  edges      {len(judged)} judged, {len(edges) - len(judged)} unjudged",
+            f"  sites      {len(named)} to definitions, {kinds['value']} to values, {kinds['generated']} to generated,"
+            f" {kinds['outside']} outside, {kinds['unjudged']} unjudged\n"
+            f"  edges      {len(judged)} judged, {len(edges) - len(judged)} unjudged",
             flush=True,
         )
         if options.misses:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
-from benchmarks.compiler_calls.sites import Site, Target
+from benchmarks.compiler_calls.sites import NAMED_KINDS, Site, Target
 
 Match = Literal["exact", "overload", "wrong"]
 
@@ -60,11 +60,8 @@ class Comparison:
         sites = self._sites[edge.path, edge.line]
         if right := self._best([(site, edge) for site in sites]):
             return right
-        named = [site for site in sites if _is_named(site, edge)]
-        # Under another name, the edge may have followed a variable to the function that it holds.
-        unknown = ("unjudged",) if named else ("unjudged", "value")
-        candidates = named or sites
-        if not candidates or any(site.kind in unknown for site in candidates):
+        candidates = [site for site in sites if _is_named(site, edge)] or list(filter(_is_renamed, sites))
+        if not candidates or any(site.kind == "unjudged" for site in candidates):
             return None
         return Outcome(candidates[0], edge, "wrong")
 
@@ -88,6 +85,11 @@ class Comparison:
 
 def _is_named(site: Site, edge: Edge) -> bool:
     return site.name == edge.target.bare or edge.target.name.endswith(f"{site.name}.constructor")
+
+
+def _is_renamed(site: Site) -> bool:
+    """A call through an alias, `super` or `Self`, whose edge bears another name."""
+    return site.kind in NAMED_KINDS and all(target.name != site.name for target in site.targets)
 
 
 def _is_overload(one: Symbol, other: Symbol) -> bool:

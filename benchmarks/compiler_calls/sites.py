@@ -33,7 +33,7 @@ class Site(NamedTuple):
     path: str
     line: int  # of the name that is called
     name: str
-    kind: str  # one of `NAMED_KINDS`, "value", "outside" or "unjudged"
+    kind: str  # one of `NAMED_KINDS`, "value", "generated" (by a macro), "outside" or "unjudged"
     targets: tuple[Target, ...] = ()  # each is a right answer
 
 

@@ -21,6 +21,7 @@ CALLS = f"""
 (call_expression function: (generic_function function: {_CALLEE}))
 (token_tree (identifier) @name . (token_tree . "("))
 """
+STANDARD = ("core", "alloc", "std")  # each needs those before it
 # For these the server skips the standard library's blanket method and shows the `impl` behind it.
 FORWARDED = {("into", "from"), ("try_into", "try_from"), ("parse", "from_str"), ("to_string", "fmt")}
 
@@ -47,7 +48,7 @@ class Server(NamedTuple):
             pass
         return reply.get("result")
 
-    def load(self, root: Path, sysroot: str) -> None:
+    def load(self, root: Path, prefix: Path) -> None:
         self.ask(
             "initialize",
             rootUri=root.as_uri(),
@@ -56,7 +57,7 @@ class Server(NamedTuple):
                 "experimental": {"serverStatusNotification": True},
             },
             initializationOptions={
-                "linkedProjects": [describe_workspace(sysroot)],
+                "linkedProjects": [describe_workspace(prefix)],
                 "checkOnSave": False,
                 "procMacro": {"enable": False},
                 "cachePriming": {"enable": False},
@@ -67,8 +68,8 @@ class Server(NamedTuple):
             pass
 
 
-def describe_workspace(sysroot: str) -> dict[str, object]:
-    """The workspace's own crates with every feature on. Cargo would want to download the others."""
+def describe_workspace(prefix: Path) -> dict[str, object]:
+    """The workspace's own crates, with every feature on, and the standard ones. Cargo would download the rest."""
     metadata = subprocess.check_output(["cargo", "metadata", "--no-deps", "--offline", "--format-version=1"])
     targets = [(package, target) for package in json.loads(metadata)["packages"] for target in package["targets"]]
     libraries = {package["name"]: at for at, (package, target) in enumerate(targets) if "lib" in target["kind"]}
@@ -88,7 +89,18 @@ def describe_workspace(sysroot: str) -> dict[str, object]:
                 "cfg": ["test", *(f'feature="{feature}"' for feature in package["features"])],
             }
         )
-    return {"sysroot": sysroot, "sysroot_src": f"{sysroot}/lib/rustlib/src/rust/library", "crates": crates}
+    sysroot = subprocess.check_output(["rustc", "--print", "sysroot"], text=True).strip()
+    library = (prefix / "lib/rustlib/src/rust/library").resolve()
+    standard = [
+        {
+            "display_name": name,
+            "root_module": str(library / name / "src/lib.rs"),
+            "edition": "2024",
+            "deps": [{"crate": at, "name": lower} for at, lower in enumerate(STANDARD[:level])],
+        }
+        for level, name in enumerate(STANDARD)
+    ]
+    return {"sysroot": sysroot, "sysroot_src": str(library), "sysroot_project": {"crates": standard}, "crates": crates}
 
 
 @cache
@@ -103,8 +115,7 @@ def text(node: Node) -> str:
 def kind_of(name: Node) -> str:
     item = name.parent
     if item is None or item.type not in ("function_item", "function_signature_item", "struct_item"):
-        # A macro makes what is defined among its tokens, and the grammar cannot tell what that is.
-        return "unjudged" if item and item.type.startswith("token_") else "value"
+        return "generated" if item and item.type.startswith("token_") else "value"
     if item.type == "struct_item":
         return "constructor"
     owner = item.parent and item.parent.parent
@@ -134,26 +145,34 @@ def in_attribute(node: Node | None) -> bool:
     return node is not None and (node.type == "attribute" or in_attribute(node.parent))
 
 
+def is_called(name: Node) -> bool:
+    """Among a macro's tokens, `fn name(`, `name!(` and `name, (` match the query too."""
+    if name.parent is None or name.parent.type != "token_tree":
+        return True
+    before, after = (node.type if node else "" for node in (name.prev_sibling, name.next_sibling))
+    return before != "fn" and after == "token_tree" and not in_attribute(name)
+
+
 def sites(server: Server, root: Path) -> Iterator[dict[str, object]]:
     calls = Query(get_language("rust"), CALLS)
     for path in sorted(root.rglob("*.rs")):
         for name in QueryCursor(calls).captures(syntax(path)).get("name", []):
-            if not in_attribute(name):
+            if is_called(name):
                 site = {"path": str(path.relative_to(root)), "line": name.start_point.row + 1, "name": text(name)}
                 yield site | judge(server, root, path, name)
 
 
-def main(sysroot: str) -> None:
-    env = os.environ | {"LD_LIBRARY_PATH": os.pathsep.join(map(str, Path(sysroot).glob("lib/*-linux-gnu")))}
-    command = [f"{sysroot}/bin/rust-analyzer"]
+def main(prefix: Path) -> None:
+    env = os.environ | {"LD_LIBRARY_PATH": os.pathsep.join(map(str, prefix.glob("lib/*-linux-gnu")))}
+    command = [prefix / "bin/rust-analyzer"]
     with subprocess.Popen(command, env=env, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
         assert process.stdin and process.stdout
         server = Server(process.stdin, process.stdout)
-        server.load(Path.cwd(), sysroot)
+        server.load(Path.cwd(), prefix)
         for site in sites(server, Path.cwd()):
             print(json.dumps(site))
         process.terminate()
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(Path(sys.argv[1]))

@@ -49,7 +49,8 @@ function place(declaration) {
   if (ts.isConstructorDeclaration(declaration)) return [[pathOf(declaration), lineOf(declaration), "constructor"]];
   const name = ts.getNameOfDeclaration(declaration);
   if (name) return [[pathOf(name), lineOf(name), name.text ?? name.getText()]];
-  return [];
+  const isDefault = ts.getCombinedModifierFlags(declaration) & ts.ModifierFlags.Default;
+  return isDefault ? [[pathOf(declaration), lineOf(declaration), "default"]] : [];
 }
 
 function judge(call, name) {
