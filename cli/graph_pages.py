@@ -24,7 +24,7 @@ class Layout(NamedTuple):
 
 
 LAYOUTS = {
-    "map": Layout("", views.map_lines, 70),
+    "map": Layout("", views.map_lines, 64),
     "outline": Layout("symbols", views.outline_lines, 200),
     "callers": Layout("edges", views.caller_lines, 30),
     "callees": Layout("edges", views.callee_lines, 60),
@@ -73,10 +73,9 @@ class Pager:
     def _json(self, page: Listing[Any]) -> str:
         if self.command != "map":
             return _envelope({self._layout.key: [row.to_json() for row in page.rows]}, page)
-        lists = {"modules": Module, "symbols": Landmark}
-        return _envelope(
-            {key: [row.to_json() for row in page.rows if type(row) is kind] for key, kind in lists.items()}, page
-        )
+        modules = [row.to_json() for row in page.rows if isinstance(row, Module)]
+        symbols = [row.to_json() for row in page.rows if isinstance(row, Landmark)]
+        return _envelope({"modules": modules, "symbols": symbols}, page)
 
     def _text(self, page: Listing[Any]) -> str:
         comment = "# " if self.command == "tests" else ""

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
+from textwrap import shorten
 from typing import TypeVar
 
 from brain.context.formats import harmless
 from brain.explore.cycles import Cycle
-from brain.explore.edges import Edge
+from brain.explore.edges import KINDS, Edge
 from brain.explore.impact import Affected
 from brain.explore.listing import Listing
 from brain.explore.map import Landmark, Module
@@ -20,7 +21,7 @@ Row = TypeVar("Row")
 
 CODE_WIDTH = 100
 TITLE_WIDTH = 160
-DOC_WIDTH = 60
+DOC_WIDTH = 72
 
 
 def one_line(text: str) -> str:
@@ -56,8 +57,8 @@ def _doubt(edge: Edge) -> str:
 
 
 def _other_kinds(page: Listing[Edge]) -> Iterator[Line]:
-    if page.counts:
-        yield "", f"With --kind: {', '.join(f'{kind} {count:,}' for kind, count in page.counts.items())}"
+    if others := [f"{kind} {count:,}" for kind, count in page.counts.items() if kind in KINDS]:
+        yield "", f"With --kind: {', '.join(others)}"
 
 
 def caller_lines(page: Listing[Edge]) -> Iterator[Line]:
@@ -66,7 +67,9 @@ def caller_lines(page: Listing[Edge]) -> Iterator[Line]:
         through = f" [through {edge.target.name}]" if edge.overridden else ""
         return f"{edge.line} {_inside(edge.source)}{kind}{through}{_doubt(edge)}: {_clipped(edge.code, CODE_WIDTH)}"
 
-    yield _title(f"{counted(page.total, 'use')} of {page.subject}")
+    indirect = page.counts.get("overridden", 0)
+    more = f", then {indirect:,} that may reach it through a method that it overrides" if indirect else ""
+    yield _title(f"{counted(page.total - indirect, 'use')} of {page.subject}{more}")
     yield from _by_file(page.rows, lambda edge: edge.source.path, text)
     yield from _other_kinds(page)
 
@@ -87,7 +90,8 @@ def _edges_by_file(page: Listing[Edge]) -> Iterator[Line]:
         source, target = edge.source, edge.target
         start = "" if str(source) == page.subject else f" {_inside(source)}"
         place = f" ({'line ' if target.path == source.path else f'{target.path}:'}{target.line})"
-        return f"{edge.line}{start} {edge.kind} {target.name}{place if target.symbol else ''}{_doubt(edge)}"
+        place = place if target.symbol and edge.kind != "contains" else ""
+        return f"{edge.line}{start} {edge.kind} {target.name}{place}{_doubt(edge)}"
 
     return _by_file(page.rows, lambda edge: edge.source.path, text)
 
@@ -139,13 +143,16 @@ def cycle_lines(page: Listing[Cycle]) -> Iterator[Line]:
     among = f" among {page.counts['files']:,} files" if page.total else ""
     yield _title(f"{counted(page.total, 'import cycle')}{among}")
     for cycle in page.rows:
-        folder = common_folder([edge.source.path for edge in cycle.imports])
+        folder = common_folder([each.path for each in cycle.imports])
         steps = (
-            f"{edge.source.path.removeprefix(folder)}:{edge.line}" + (f" (in {inner})" if inner else "")
-            for edge in cycle.imports
-            for inner in [edge.source.symbol]
+            f"{path.removeprefix(folder)}:{line}{' [deferred]' * deferred}" for path, line, deferred in cycle.imports
         )
         yield folder, f"{' ' * bool(folder)}{' -> '.join(steps)} -> back"
+
+
+def _module_name(path: str, folder: str) -> str:
+    name = path.removeprefix(folder)
+    return f"./{name}" if name in ("", "*") else name
 
 
 def map_lines(page: Listing[Module | Landmark]) -> Iterator[Line]:
@@ -161,12 +168,12 @@ def map_lines(page: Listing[Module | Landmark]) -> Iterator[Line]:
         for position, module in enumerate(community):
             files = f" ({module.files})" if module.files > 1 else ""
             names = f": {', '.join(module.names)}" if module.names else ""
-            uses = f" -> {' '.join(used.removeprefix(folder) for used in module.uses)}" if module.uses else ""
+            uses = f" -> {' '.join(_module_name(used, folder) for used in module.uses)}" if module.uses else ""
             start = "  " if position else f"{number} "
-            yield f"{start}{module.path.removeprefix(folder)}", f"{files}{names}{uses}"
+            yield f"{start}{_module_name(module.path, folder)}", f"{files}{names}{uses}"
     if landmarks:
         yield "", "Central symbols"
     for path, symbol, line, signature, doc in landmarks:
         holder = f" {symbol.rpartition('.')[0]}:" if "." in symbol else ""
-        summary = f"  # {_clipped(doc.partition('. ')[0], DOC_WIDTH)}" if doc else ""
+        summary = f"  # {shorten(doc.partition('. ')[0], DOC_WIDTH, placeholder='…')}" if doc else ""
         yield f"{path.removeprefix(folder)}:{line}", f"{holder} {_clipped(signature, CODE_WIDTH)}{summary}"

@@ -54,4 +54,7 @@ def _listing(query: Query, subject: Subject, selection: Selection, window: Windo
     others = {kind: by_kind[kind] for kind in _KINDS if kind in by_kind and kind not in selection.kinds}
     hides = "calls" in selection.kinds and not selection.guesses
     hidden = reader.count_guesses(selection.end, selection.nodes) if hides else 0
-    return Listing(edges, reader.count(selection), window.offset, subject.name, hidden, others)
+    total = reader.count(selection)
+    if selection.overridden and (indirect := total - reader.count(selection._replace(overridden=()))):
+        others["overridden"] = indirect
+    return Listing(edges, total, window.offset, subject.name, hidden, others)

@@ -37,7 +37,8 @@ def old_files(git: Git | None, revision: str) -> list[OldFile]:
     """The files that may differ from the revision: staged, edited, deleted or untracked. A rename is two of them."""
     if git is None:
         raise BrainError("no-git", "--diff needs a git repository; give a symbol or a path instead")
-    tree = git.run("rev-parse", "--quiet", "--verify", "--end-of-options", f"{revision}^{{tree}}", no=1).strip()
+    verify = ("rev-parse", "--quiet", "--verify", "--end-of-options", f"{revision}^{{tree}}")
+    tree = git.run(*verify, no=1).strip() if revision.isprintable() else ""
     if not re.fullmatch("[0-9a-f]+", tree):
         if revision != "HEAD":
             raise BrainError("no-revision", f"{revision!r:.200} is no single revision; give a branch, tag or commit")
@@ -116,6 +117,11 @@ def _changes_in(query: Query, old: OldFile, read_code: ReadCode) -> Iterator[_Ch
     for symbol in old_symbols:
         if symbol.name not in after:
             yield _Change(node_of(symbol), "deleted", 0, is_listed(symbol))
+            holder, _, name = symbol.name.rpartition(".")
+            # Where an override or a hook goes, calls still work but run other code, so its class has changed.
+            if symbol.kind == "method" and role != "test" and (name.endswith("__") or query.definitions_named(name)):
+                holders = (each for each in definitions if each.symbol.name == holder)
+                yield from (_Change(node_of(each.symbol), "changed", each.id, False) for each in holders)
 
 
 def _symbols(path: str, text: str, read_code: ReadCode) -> Sequence[Symbol]:

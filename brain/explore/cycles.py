@@ -4,42 +4,67 @@ A tangle of files can hold exponentially many cycles. So every pair of files tha
 then the shortest cycle through each import that no listed cycle has used: at most one cycle for each import.
 """
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from brain.explore.edges import Edge, describe
 from brain.explore.listing import Listing, Window
-from brain.store.edges import EdgeReader
+from brain.store.edges import EdgeReader, EdgeRow, is_file_node
+from brain.store.ids import source_of
 from brain.store.query import Query
+
+_PYTHON_IMPORT = re.compile(r"(\s*)(?:from|import)\s")
+_TYPE_IMPORT = re.compile(r"\s*(?:import|export) type\b")
+
+
+class Import(NamedTuple):
+    path: str  # of the importer
+    line: int
+    deferred: bool  # it stands in a definition or under a condition, or is for types, so loading may not run it
 
 
 class Cycle(NamedTuple):
-    imports: list[Edge]  # each leads to the file of the next, and the last to the first
+    imports: list[Import]  # each leads to the file of the next, and the last to the first
 
     @property
     def deferred(self) -> bool:
-        """Whether one of the imports stands inside a definition, and so may not run when its file is loaded."""
-        return any(edge.source.symbol for edge in self.imports)
+        return any(each.deferred for each in self.imports)
 
     def to_json(self) -> dict[str, Any]:
-        paths, lines = [edge.source.path for edge in self.imports], [edge.line for edge in self.imports]
+        paths, lines, _ = zip(*self.imports, strict=True)
         return {"paths": paths, "lines": lines, "deferred": self.deferred}
 
 
 def find_cycles(query: Query, prefix: str, window: Window) -> Listing[Cycle]:
     import networkx
 
-    edges = describe(query, EdgeReader(query.db).file_imports(prefix))
-    imports = {(edge.source.path, edge.target.path): edge for edge in edges}
-    graph = networkx.DiGraph(list(imports))
-    tangles = [files for files in networkx.strongly_connected_components(graph) if len(files) > 1]
+    reader = EdgeReader(query.db)
+    rows = reader.file_imports(prefix)
+    nodes = reader.nodes(node for row in rows for node in (row.source, row.target))
+    edges = {(nodes[row.source].path, nodes[row.target].path): row for row in rows}
+    tangles = (
+        files for files in networkx.strongly_connected_components(networkx.DiGraph(list(edges))) if len(files) > 1
+    )
     tangle_of = {file: number for number, files in enumerate(tangles) for file in files}
-    tangled = [(one, other) for one, other in imports if tangle_of.get(one, -1) == tangle_of.get(other)]
-    rings = sorted(_covering_rings(tangled))
-    cycles = [Cycle([imports[pair] for pair in pairwise([*ring, ring[0]])]) for ring in rings]
-    cycles.sort(key=lambda cycle: (len(cycle.imports), cycle.deferred))
+    imports = {
+        (importer, imported): Import(importer, row.line, _is_deferred(query, importer, row))
+        for (importer, imported), row in edges.items()
+        if importer != imported and tangle_of.get(importer, -1) == tangle_of.get(imported)
+    }
+    cycles = [Cycle([imports[pair] for pair in pairwise([*ring, ring[0]])]) for ring in _covering_rings(list(imports))]
+    cycles.sort(key=lambda cycle: (len(cycle.imports), cycle.deferred, cycle))
     return Listing(window.cut(cycles), len(cycles), window.offset, prefix, counts={"files": len(tangle_of)})
+
+
+def _is_deferred(query: Query, importer: str, edge: EdgeRow) -> bool:
+    if not is_file_node(edge.source):
+        return True
+    lines = query.lines(source_of(edge.source))
+    if not importer.endswith((".py", ".pyi")):
+        return bool(_TYPE_IMPORT.match(lines[edge.line - 1]))
+    statements = filter(None, (_PYTHON_IMPORT.match(lines[number]) for number in reversed(range(edge.line))))
+    return next((bool(statement[1]) for statement in statements), False)
 
 
 def _covering_rings(imports: list[tuple[str, str]]) -> Iterator[list[str]]:

@@ -6,9 +6,8 @@ from typing import NamedTuple
 from brain.explore.edges import USES
 from brain.explore.listing import Listing, Window
 from brain.explore.map import Module
-from brain.explore.reach import HUB_USERS
 from brain.explore.subjects import Subject
-from brain.store.edges import EdgeReader, End, Selection, file_node, is_file_node
+from brain.store.edges import HUB_USERS, EdgeReader, End, Selection, file_node, is_file_node
 from brain.store.ids import source_of
 from brain.store.query import Query
 

@@ -45,8 +45,14 @@ def describe(query: Query, rows: Sequence[EdgeRow], with_code: bool = False) -> 
     return [
         Edge(kind, nodes[source], nodes[target], line, how, confidence, code)
         for source, target, kind, line, how, confidence in rows
-        for code in [query.lines(source_of(source))[line - 1].strip() if with_code else ""]
+        for code in [_code_at(query.lines(source_of(source)), line) if with_code else ""]
     ]
+
+
+def _code_at(lines: Sequence[str], number: int) -> str:
+    """A line that only opens a call is followed by the first argument."""
+    first, *following = (line.strip() for line in lines[number - 1 : number + 1])
+    return "".join([first, *following]) if first.endswith("(") else first
 
 
 def list_edges(query: Query, prefix: str, kinds: Sequence[str], guesses: bool, window: Window) -> Listing[Edge]:

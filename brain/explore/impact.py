@@ -40,7 +40,8 @@ def find_impact(query: Query, subject: Subject, depth: int, guesses: bool, windo
         return found.in_test, step.distance, step.guess, found.role != "source", found.path, step.line, found.name
 
     changed = [Affected(node, 0, node.line, change) for node, change in subject.changes]
-    page = window.cut([*changed, *sorted(reached, key=order)])
+    ordered: list[Affected | int] = [*changed, *sorted(reached, key=order)]
+    page = window.cut(ordered)
     reasons = reach.reasons(node for node in page if isinstance(node, int))
 
     def describe(node: int) -> Affected:
@@ -51,4 +52,4 @@ def find_impact(query: Query, subject: Subject, depth: int, guesses: bool, windo
     tally = Counter("tests" if nodes[node].in_test else "code" for node in reached)
     counts = {"changed": len(changed), "in_code": tally["code"], "in_tests": tally["tests"]}
     counts["files"] = len({node.path for node in nodes.values()})
-    return Listing(rows, len(changed) + len(reached), window.offset, subject.name, reach.hidden_guesses(), counts)
+    return Listing(rows, len(ordered), window.offset, subject.name, reach.hidden_guesses(), counts)

@@ -1,12 +1,11 @@
 """The repository in one pass: its modules, how they depend on each other, and its central symbols."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 from math import sqrt
 from typing import Any, NamedTuple
 
-from brain.errors import BrainError
 from brain.explore.listing import Listing, Window
 from brain.explore.modules import cut_into_modules
 from brain.store.edges import CodeFile, EdgeReader, is_file_node
@@ -14,8 +13,7 @@ from brain.store.ids import source_of
 from brain.store.query import Definition, Query
 
 MOST_SYMBOLS = 300
-FULL_SIZE = 300  # lines. Among equally used symbols, a large one explains more than a one-line helper
-REPEAT_DISCOUNT = 0.6  # for each better symbol of the same file
+FULL_SIZE = 1000  # lines. Among equally used symbols, a large one explains more than a one-line helper
 FOCUS_SHARE = 0.95  # of the walks start at the hits of a focus
 NAMES_PER_MODULE = 3
 MOST_USES = 4
@@ -49,17 +47,15 @@ class Landmark(NamedTuple):
 def draw_map(query: Query, prefix: str, focus: Sequence[Hit], window: Window) -> Listing[Module | Landmark]:
     """Modules and symbols alternate, the most important first, so that any first page is a whole small map."""
     everything = EdgeReader(query.db).code_files(prefix)
-    if prefix and not everything:
-        raise BrainError("not-found", f"no code is indexed under {prefix!r:.200}; give a folder of the project")
     files = [file for file in everything if file.role == "source"] or everything
-    modules, landmarks = survey(query, files, focus) if files else ([], [])
+    modules, landmarks = _survey(query, files, focus) if files else ([], [])
     rows = [row for pair in zip_longest(modules, landmarks) for row in pair if row]
     counts = {"files": len(files), "lines": sum(file.lines for file in files)}
     counts["test_files"] = sum(file.role == "test" for file in everything)
     return Listing(window.cut(rows), len(rows), window.offset, prefix, counts=counts)
 
 
-def survey(query: Query, files: Sequence[CodeFile], focus: Sequence[Hit]) -> tuple[list[Module], list[Landmark]]:
+def _survey(query: Query, files: Sequence[CodeFile], focus: Sequence[Hit]) -> tuple[list[Module], list[Landmark]]:
     from brain.explore.centrality import communities, rank_nodes
 
     paths = {file.id: file.path for file in files}
@@ -122,25 +118,37 @@ def _central(
     scores: defaultdict[tuple[int, str], float] = defaultdict(float)
     for node, found in reader.nodes(node for node in node_ranks if not is_file_node(node)).items():
         scores[source_of(node), found.name.partition(".")[0]] += node_ranks[node]
+    symbols = reader.top_level_symbols(paths)
+    # Use by tests and examples tells the public face from the plumbing; a focus asks for neither.
+    fame = {} if focus else reader.count_using_files(node for node, _, _ in symbols)
     best: dict[tuple[int, str], tuple[float, int]] = {}
-    for node, name, size in reader.top_level_symbols(paths):
+    for node, name, size in symbols:
         # An entry point has no users, so a small share of its file's rank is its own.
         key = source_of(node), name
-        score = (scores.get(key, 0) + file_ranks[key[0]] / 10) * sqrt(min(size, FULL_SIZE))
-        best[key] = max(best.get(key, (0, 0)), (round(score / (4 if name.startswith("_") else 1), 6), node))
-    spread = sorted(_spread(best), key=lambda pair: (-pair[0], paths[source_of(pair[1])], pair[1]))
-    chosen = [node for _, node in spread[: MOST_SYMBOLS * 3]]
-    found_ones = query.definitions(chosen)
-    return list(
-        dict.fromkeys([*_hit_definitions(query, focus, set(paths.values())), *map(found_ones.__getitem__, chosen)])
-    )
+        rank = scores.get(key, 0) + file_ranks[key[0]] / 10
+        score = rank * min(size, FULL_SIZE) * sqrt(1 + fame.get(node, 0)) / (10 if name.startswith("_") else 1)
+        best[key] = max(best.get(key, (0, 0)), (score, node))
+    chosen = _spread(best.values(), paths)[: MOST_SYMBOLS * 3]
+    definitions = query.definitions(chosen)
+    hits = _hit_definitions(query, focus, set(paths.values()))
+    return list(dict.fromkeys([*hits, *(definitions[node] for node in chosen)]))
 
 
-def _spread(best: dict[tuple[int, str], tuple[float, int]]) -> Iterator[tuple[float, int]]:
-    better: Counter[int] = Counter()
-    for score, node in sorted(best.values(), key=lambda pair: (-pair[0], pair[1])):
-        yield score * REPEAT_DISCOUNT ** better[source_of(node)], node
-        better[source_of(node)] += 1
+def _spread(scored: Iterable[tuple[float, int]], paths: dict[int, str]) -> list[int]:
+    """The best nodes first, holding back the further ones of a file or folder."""
+
+    def order(pair: tuple[float, int]) -> tuple[float, str, int]:
+        return -round(pair[0], 6), paths[source_of(pair[1])], pair[1]
+
+    better: Counter[str] = Counter()
+    discounted = []
+    for score, node in sorted(scored, key=order):
+        path = paths[source_of(node)]
+        folder = path.rpartition("/")[0]
+        discounted.append((score / (1 + better[path]) / sqrt(1 + better[folder]), node))
+        better[path] += 1
+        better[folder] += 1
+    return [node for _, node in sorted(discounted, key=order)]
 
 
 def _hit_definitions(query: Query, focus: Sequence[Hit], paths: set[str]) -> Iterator[Definition]:

@@ -26,7 +26,7 @@ def find_mentions(query: Query, deleted: Sequence[Node]) -> list[Mention]:
 def _mentions_of(query: Query, deleted: Node) -> Iterator[Mention]:
     reader, stem = EdgeReader(query.db), stem_of(deleted.path)
     holder, _, name = (deleted.symbol or stem).rpartition(".")
-    if deleted.kind in ("test", "suite") or not name.replace("-", "_").isidentifier():
+    if name.endswith("__") or not name.replace("-", "_").isidentifier():
         return
     files = reader.files_with_terms(terms(name))
     namesakes = [each for each in query.definitions_named(name) if deleted.symbol and each.symbol.name.endswith(name)]

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from os.path import commonprefix
+from posixpath import commonpath, dirname
 
 MOST_MODULES = 40
 LEAST_SHARE = 1 / 12  # a folder with less of the code is not opened
@@ -29,8 +29,8 @@ def cut_into_modules(lines: Mapping[str, int]) -> dict[str, list[str]]:
 
 
 def common_folder(paths: Sequence[str]) -> str:
-    shared = commonprefix(list(paths))
-    return shared[: shared.rfind("/") + 1]
+    shared = commonpath(list(map(dirname, paths))) if paths else ""
+    return shared and f"{shared}/"
 
 
 def _opened(paths: list[str], room: int) -> dict[str, list[str]]:
@@ -43,5 +43,5 @@ def _opened(paths: list[str], room: int) -> dict[str, list[str]]:
     parts = {files[0] if len(files) == 1 else common_folder(files): files for files in below.values()}
     # Beside folders, loose files are given one by one only later, when it is their turn by size.
     if len(loose) > 1 and (parts or len(loose) > min(room, MOST_LOOSE_FILES)):
-        return parts | {f"{folder or './'}*": loose}
+        return parts | {f"{folder}*": loose}
     return parts | {path: [path] for path in loose}

@@ -1,9 +1,12 @@
 """What names say about tests: which definitions are tests, and which file a test file is named after."""
 
 import re
+from collections.abc import Iterable, Sequence
 
+from brain.store.edges import CallingFile
 from brain.store.query import Definition
 
+MOST_NAMESAKES = 3  # with more, `test_base.py` says nothing about which `base.py` it tests
 _TEST_AFFIX = re.compile(r"^test_|[_.-](?:test|spec|unittest)s?$|(?<=[a-z0-9])(?:Tests?|Spec)$")
 _FOLDER_FILES = frozenset({"__init__", "index", "mod", "lib", "main", "tests", "test"})
 _TEST_NAMES = {"python": re.compile("test"), "go": re.compile("Test|Example|Fuzz")}
@@ -17,6 +20,35 @@ def stem_of(path: str) -> str:
 def tested_stem(path: str) -> str:
     """`test_cart.py`, `cart_test.go`, `CartTest.java`, `cart.spec.ts` and `cart/tests.py` all give `cart`."""
     return _TEST_AFFIX.sub("", _stem(path)).lower()
+
+
+def closest_namesakes(test: str, sources: Sequence[str]) -> list[str]:
+    """Which of the files with its name a test file is about: those whose folders its own path recalls most."""
+    folder = test.rpartition("/")[0]
+    recalled = {
+        path: (path.rpartition("/")[0] == folder, sum(name in folder for name in path.split("/")[:-1]))
+        for path in sources
+    }
+    best = max(recalled.values(), default=None)
+    closest = [path for path in sources if recalled[path] == best]
+    return closest if len(closest) <= MOST_NAMESAKES else []
+
+
+def closest_test_files(files: Iterable[CallingFile], definition: Definition) -> list[CallingFile]:
+    """Those of the files that are tests, by how much they are about the definition."""
+    home, name = definition.source.path, definition.symbol.name.rpartition(".")[2].strip("_").lower()
+    stem, folder = stem_of(home), home.rpartition("/")[0].rpartition("/")[2]
+
+    def order(file: CallingFile) -> tuple[bool, bool, int, str]:
+        is_own = tested_stem(file.path) == stem
+        return (
+            not (is_own and folder in file.path) and name not in file.path.lower(),
+            not is_own,
+            -file.calls,
+            file.path,
+        )
+
+    return sorted((file for file in files if file.role == "test"), key=order)
 
 
 def _stem(path: str) -> str:

@@ -5,14 +5,13 @@ from collections.abc import Iterable
 from math import log2
 from typing import NamedTuple
 
-from brain.explore.naming import is_test_name, stem_of, tested_stem
-from brain.store.edges import EdgeReader, Selection, is_file_node
+from brain.explore.naming import closest_test_files, is_test_name
+from brain.store.edges import HUB_USERS, EdgeReader, Selection, is_file_node
 from brain.store.ids import source_of
 from brain.store.query import Definition, Query
 
 FEW = 3
 CANDIDATES = 12
-HUB_USERS = 30  # a callee that so many use, such as `gettext`, says nothing about this caller
 FULL_SIZE = 30  # lines; being longer makes a definition no more telling
 
 
@@ -25,19 +24,16 @@ class Neighbours(NamedTuple):
 def neighbours(query: Query, definition_id: int) -> Neighbours:
     reader = EdgeReader(query.db)
     own = query.definitions([definition_id])[definition_id]
-    home, stem = own.source.path, stem_of(own.source.path)
     users = reader.calling_files(definition_id)
     near = sorted(
         (file for file in users if file.role != "test"),
-        key=lambda file: (file.role != "source", -_shared_folders(file.path, home), file.path),
+        key=lambda file: (file.role != "source", -_shared_folders(file.path, own.source.path), file.path),
     )
-    testing = sorted(
-        (file for file in users if file.role == "test"),
-        key=lambda file: (tested_stem(file.path) != stem, -file.calls, file.path),
-    )
+    testing = closest_test_files(users, own)
     callers = reader.callers_in(definition_id, [file.id for file in near[:FEW] + testing[:2]], CANDIDATES)
     calls = Counter(edge.target for edge in reader.edges(Selection("source", [definition_id], ["calls"])))
     fame = reader.count_users(calls, at_most=HUB_USERS)
+    # A hub, such as `gettext`, says nothing about its caller.
     callees = [node for node in calls if fame[node] < HUB_USERS and not is_file_node(node)]
     found = query.definitions({*callers, *callees} - {definition_id})
 

@@ -1,9 +1,10 @@
 """The code graph of one project, as `Project.graph` and `brain graph` ask it."""
 
-from collections.abc import Callable, Sequence
+import os
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, Protocol, TypeVar
 
-from brain.errors import UsageError
+from brain.errors import BrainError, UsageError
 from brain.explore.calls import find_callees, find_callers
 from brain.explore.changes import ReadCode, changed_subject, old_files
 from brain.explore.cycles import Cycle, find_cycles
@@ -16,7 +17,7 @@ from brain.explore.outline import Entry, make_outline
 from brain.explore.path import find_path
 from brain.explore.subjects import Subject, find_subject
 from brain.explore.tests import AffectedTest, find_tests
-from brain.git import Git
+from brain.git import open_git
 from brain.lookup import Place
 from brain.store.query import Query
 
@@ -35,7 +36,7 @@ class Graph(NamedTuple):
 
     read: Reader
     place: Place
-    open_git: Callable[[], Git | None]
+    env: Mapping[str, str]
     read_code: ReadCode
     search: Callable[[str, str], Sequence[Hit]]  # the best code for a query, under a prefix
 
@@ -121,14 +122,17 @@ class Graph(NamedTuple):
         return self.read(draw, graph=True)
 
     def _prefix(self, folder: str) -> str:
-        return self.place.prefix(folder) if folder else ""
+        prefix = self.place.prefix(folder) if folder else ""
+        if prefix.startswith("../") or not os.path.exists(self.place.root / prefix):
+            raise BrainError("not-found", f"the project has no {folder!r:.200}; give one of its folders or files")
+        return prefix
 
     def _about(self, name: str | None, diff: str | None, ask: Callable[[Query, Subject], Answer]) -> Answer:
         if name is not None and diff is None:
             return self.read(lambda query: ask(query, find_subject(query, self.place, name)), graph=True)
         if name is not None or diff is None:
             raise UsageError("give a symbol, a path or --diff, and only one of them")
-        files, title = old_files(self.open_git(), diff), f"the changes since {diff}"
+        files, title = old_files(open_git(self.place.root, self.env), diff), f"the changes since {diff}"
         return self.read(lambda query: ask(query, changed_subject(query, title, files, self.read_code)), graph=True)
 
 

@@ -1,4 +1,7 @@
-"""Walks from a subject to what depends on it, one distance at a time."""
+"""Walks from a subject to what depends on it, one distance at a time.
+
+It stops at hubs: past a symbol that everything uses, everything would depend on everything.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
@@ -7,11 +10,10 @@ from typing import NamedTuple
 from brain.explore.dispatch import dispatch_to
 from brain.explore.edges import USES
 from brain.explore.subjects import Subject
-from brain.store.edges import EdgeReader, EdgeRow, Node, Selection, is_file_node
+from brain.store.edges import HUB_USERS, EdgeReader, EdgeRow, Node, Selection, is_file_node
 from brain.store.ids import source_of
 from brain.store.query import Query
 
-HUB_USERS = 30  # past a symbol with so many users, everything would depend on everything
 MENTION_CONFIDENCE = 0.5
 
 
@@ -48,7 +50,7 @@ class Reach:
         frontier = {node for node in self.at[distance] if not distance or not is_file_node(node)}
         overridden, upward_callers = dispatch_to(self._query, frontier)
         users = self._reader.count_users([*overridden, *(frontier if distance else ())], at_most=HUB_USERS)
-        hubs = {node: set(past_hub(node)) for node, count in users.items() if count == HUB_USERS}
+        hubs = {node: set(past_hub(node) if node in frontier else ()) for node in users if users[node] == HUB_USERS}
         self.hubs.update(hubs)
         closed = {hub for hub, files in hubs.items() if not files}
         selection = Selection(

@@ -1,16 +1,17 @@
 """The tests that a change reaches, most direct first."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-from posixpath import dirname
+from math import fsum, log2
 from typing import Any, NamedTuple
 
+from brain.explore.edges import USES
 from brain.explore.listing import Listing, Window
-from brain.explore.naming import stem_of, tested_stem
+from brain.explore.naming import closest_namesakes, closest_test_files, stem_of, tested_stem
 from brain.explore.reach import Reach, Step
 from brain.explore.runners import holds_tests, is_runnable, names_single_tests, selector
 from brain.explore.subjects import Subject
-from brain.store.edges import EdgeReader, Node, is_file_node
+from brain.store.edges import EdgeReader, Node, Selection, is_file_node
 from brain.store.ids import source_of
 from brain.store.query import Definition, Query, Source
 
@@ -24,7 +25,7 @@ class AffectedTest(NamedTuple):
     run: str  # what the test runner takes
     distance: int
     reason: str
-    tests: int  # how many tests and classes of tests were reached in it
+    tests: int  # how many tests or classes of tests were reached in it
     guess: bool = False
 
     def to_json(self) -> dict[str, Any]:
@@ -45,25 +46,25 @@ class _Group(NamedTuple):
 def find_tests(query: Query, subject: Subject, depth: int, guesses: bool, window: Window) -> Listing[AffectedTest]:
     reach = Reach(query, subject, guesses)
     groups = _grouped(query, reach, _walk(query, reach, depth))
-    homes = {source.path for source in query.sources(set(map(source_of, subject.nodes))).values()}
-    homes |= {node.path for node, _ in subject.changes}
-    stems = set(map(stem_of, homes))
-    groups += _namesakes(query, homes, {group.source.id for group in groups})
-    words = {node.name.rpartition(".")[2].lower() for node in EdgeReader(query.db).nodes(subject.own).values()}
+    named = EdgeReader(query.db).nodes(subject.own).values()
+    own_files = _own_test_files(query, {node.path for node in [*named, *(node for node, _ in subject.changes)]})
+    whole_files = {node.path for node in named if node.symbol is None}
+    if whole_files or subject.changes or not groups:
+        # These have no edge to the subject, but may run it through a framework.
+        unreached = query.sources(own_files.keys() - {group.source.id for group in groups}).values()
+        groups += (_Group(source, NAMESAKE_DISTANCE, False, 0, []) for source in unreached if holds_tests(source))
+    words = {node.name.rpartition(".")[2].strip("_").lower() for node in named if node.symbol}
 
     def order(group: _Group) -> tuple[Any, ...]:
-        path = group.source.path
-        is_own = path in homes or tested_stem(path) in stems
+        is_own = group.source.id in own_files
         distance = group.distance + (not group.tests and group.distance > 0)  # an import alone says less than a call
-        naming = (
-            sum(word in test.symbol.name.lower() for word in words for test in group.tests) if len(words) == 1 else 0
-        )
-        distance = min(distance, NAMESAKE_DISTANCE) if is_own else distance
-        return group.guess, distance, not is_own, -naming, -len(group.tests), path, group.distance
+        is_named = any(word in test.symbol.name.lower() for word in words for test in group.tests)
+        # A file that uses much of the subject is about it; one that repeats a single call only needs it.
+        breadth = fsum(log2(1 + count) for count in Counter(reach.steps[test.id].via for test in group.tests).values())
+        rank = min(distance, NAMESAKE_DISTANCE) if is_own else distance
+        return group.guess, rank, not is_own, not is_named, -breadth, group.source.path, group.distance
 
-    whole_files = {source_of(node) for node in subject.own if is_file_node(node)}
-    own_stems = {stem_of(source.path) for source in query.sources(whole_files).values()}
-    rows = list(_rows(sorted(groups, key=order), own_stems))
+    rows = list(_rows(sorted(groups, key=order), {file for file, homes in own_files.items() if homes & whole_files}))
     page = window.cut(rows)
     reasons = reach.reasons(first for first, _ in page if first)
     tests = [test._replace(reason=reasons.get(first, "by its name only")) for first, test in page]
@@ -76,13 +77,10 @@ def _walk(query: Query, reach: Reach, depth: int) -> list[Definition]:
     tests: list[Definition] = []
 
     def past_hub(hub: int) -> list[int]:
-        home = query.sources([source_of(hub)])[source_of(hub)]
-        files = reader.calling_files(hub)
-        if home.role == "test":  # a fixture's users do depend on it
-            return [file.id for file in files] or [home.id]
-        testing = [file for file in files if file.role == "test"]
-        testing.sort(key=lambda file: (tested_stem(file.path) != stem_of(home.path), -file.calls, file.path))
-        return [file.id for file in testing[:FILES_PER_HUB]]
+        definition = query.definitions([hub])[hub]
+        if definition.source.role == "test":  # the users of a fixture or a base class do depend on it
+            return [source_of(edge.source) for edge in reader.edges(Selection("target", [hub], USES))]
+        return [file.id for file in closest_test_files(reader.calling_files(hub), definition)[:FILES_PER_HUB]]
 
     for distance in range(depth + 1):
         seen = 0
@@ -123,32 +121,27 @@ def _grouped(query: Query, reach: Reach, tests: list[Definition]) -> list[_Group
     return groups
 
 
-def _namesakes(query: Query, homes: set[str], reached: set[int]) -> list[_Group]:
-    """Test files that are named after a file and have no edge to it: they may run it through a framework."""
-    stems = set(map(stem_of, homes))
-    files = EdgeReader(query.db).files_named_like(stems)
-    # Among many `models.py`, a `test_models.py` belongs only to the one beside it.
-    shared = {stem_of(path) for _, path, role in files if role != "test" and path not in homes}
-    beside = {(dirname(home), stem_of(home)) for home in homes}
-    named = [
-        file
+def _own_test_files(query: Query, homes: set[str]) -> dict[int, set[str]]:
+    """The test files that are named after these files, each with those that it is about. A Rust file is its own."""
+    files = EdgeReader(query.db).files_named_like(set(map(stem_of, homes)))
+    namesakes: defaultdict[str, list[str]] = defaultdict(list)
+    for path in sorted(homes.union(path for _, path, role in files if role != "test")):
+        namesakes[stem_of(path)].append(path)
+    about = {
+        file: homes.intersection(closest_namesakes(path, namesakes[tested_stem(path)]) if role == "test" else [path])
         for file, path, role in files
-        if role == "test" and file not in reached and (stem := tested_stem(path)) in stems
-        if stem not in shared or (dirname(path), stem) in beside
-    ]
-    return [
-        _Group(each, NAMESAKE_DISTANCE, False, 0, []) for each in query.sources(named).values() if holds_tests(each)
-    ]
+    }
+    return {file: paths for file, paths in about.items() if paths}
 
 
-def _rows(groups: list[_Group], own_stems: set[str]) -> Iterator[tuple[int, AffectedTest]]:
+def _rows(groups: list[_Group], whole: set[int]) -> Iterator[tuple[int, AffectedTest]]:
     """A row for each test where they are few, and none for what an earlier row runs."""
     given: set[tuple[int, str | None]] = set()
     for source, distance, guess, first, tests in groups:
         names = [test.symbol.name for test in tests]
         classes = {name.partition(".")[0] for name in names}
         units: list[tuple[int, str | None, list[str]]] = [(first, None, names)]
-        if names_single_tests(source) and tested_stem(source.path) not in own_stems:
+        if names_single_tests(source) and source.id not in whole:
             if 0 < len(tests) <= MOST_SINGLE_TESTS:
                 units = [(test.id, test.symbol.name, [test.symbol.name]) for test in tests]
             elif len(classes) == 1:

@@ -8,6 +8,8 @@ import apsw
 from brain.store.ids import MAX_ROWS_PER_FILE
 from brain.store.query import as_json
 
+HUB_USERS = 30  # a symbol with this many users is a hub
+
 End = Literal["source", "target"]
 
 
@@ -250,12 +252,18 @@ class EdgeReader:
         return list(map(CodeFile._make, self.db.execute(select, {"prefix": prefix})))
 
     def files_named_like(self, stems: Iterable[str]) -> list[tuple[int, str, str]]:
-        """The id, path and role of each file of code whose name holds one of these stems, in any letter case."""
+        """The id, path and role of each file of code whose path holds one of these stems, in any letter case."""
         select = (
             "SELECT id, path, role FROM source WHERE id IN (SELECT f.id FROM json_each(?) CROSS JOIN source f"
-            " WHERE instr(lower(f.name), value)) AND kind = 'code' ORDER BY path"
+            " WHERE instr(lower(f.path), value)) AND kind = 'code' ORDER BY path"
         )
         return list(self.db.execute(select, (as_json(stems),)))
+
+    def count_using_files(self, nodes: Iterable[int]) -> dict[int, int]:
+        select = (
+            "SELECT value, (SELECT count(DISTINCT source >> 16) FROM resolved WHERE target = value) FROM json_each(?)"
+        )
+        return dict(self.db.execute(select, (as_json(nodes),)))
 
     def uses_across(self, files: Iterable[int]) -> list[tuple[int, int, int]]:
         """How often each of these files uses each node of another file: the file, the node, the count."""
@@ -279,7 +287,7 @@ class EdgeReader:
     def files_with_terms(self, terms: Iterable[str]) -> list[int]:
         """The files of code whose text has all these terms of the text index."""
         match = " AND ".join('body:"{}"'.format(term.replace('"', '""')) for term in terms)
-        select = "SELECT id FROM source_text(?) t JOIN source ON id = t.rowid WHERE kind = 'code' ORDER BY path"
+        select = "SELECT id FROM source_text(?) t JOIN source ON id = t.rowid WHERE kind = 'code' ORDER BY source.path"
         return [source for (source,) in self.db.execute(select, (match,))] if match else []
 
 

@@ -1,0 +1,123 @@
+"""The contract of `brain graph`: its shapes, its pages and its budgets."""
+
+import json
+import re
+import subprocess
+import sys
+from xml.etree import ElementTree
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from cli.app import run
+from cli.call import Call
+from cli.streams import STDOUT, Streams
+
+COMMANDS = [
+    "map",
+    "outline many.py",
+    "callers hub",
+    "callees many.py",
+    "impact hub",
+    "impact --diff",
+    "tests hub",
+    "path test_0 hub",
+    "cycles",
+    "edges",
+    "export hub",
+    "export --format canvas",
+    "export hub --format graphml",
+]
+
+
+class Captured(Streams):
+    text = ""
+
+    def write(self, stream, data):
+        self.text += data.decode() if stream == STDOUT else ""
+
+    def terminal_size(self, stream):
+        return None
+
+
+@pytest.fixture(scope="module")
+def crowd(new_repo):
+    """A function with 2,000 callers."""
+    callers = "".join(f"def größe_{number}():\n    hub()\n" for number in range(1970))
+    tests = {f"tests/test_{n}.py": f"from core import hub\n\ndef test_{n}():\n    hub()\n" for n in range(30)}
+    core = "import many\n\ndef hub(): ...\n\ndef other(thing):\n    thing.hub()\n"
+    return new_repo().write({"core.py": core, "many.py": f"from core import hub\n{callers}", **tests})
+
+
+def graph(repo, command, code=0):
+    streams = Captured()
+    assert run(Call(["graph", *command.split()], str(repo.root), repo.env, streams)) == code, streams.text
+    return streams.text
+
+
+def test_json_shapes(shop):
+    assert shop.json("graph", "callers", "load_session")["edges"] == [
+        {
+            "kind": "calls",
+            "source": {"path": "shop/auth.py", "symbol": "require_login"},
+            "target": {"path": "shop/sessions.py", "symbol": "load_session"},
+            "line": 10,
+            "confidence": 1.0,
+            "how": "import",
+        }
+    ]
+    found = shop.json("graph", "tests", "redirect")
+    assert found["omitted"] == 0
+    assert (
+        found["tests"][0].items()
+        >= {"path": "tests/test_auth.py", "symbol": "test_visitor_is_redirected_to_login"}.items()
+    )
+
+
+def test_two_thousand_callers_fit_and_say_how_to_go_on(crowd):
+    text = graph(crowd, "callers hub --budget 500")
+    assert 1900 < len(text.encode()) <= 2000
+    left, offset = re.search(r"([\d,]+) more; add --offset (\d+)", text).groups()
+    assert int(left.replace(",", "")) + int(offset) == 2000
+    assert f"größe_{offset}: hub()" in graph(crowd, f"callers hub --offset {offset}").splitlines()[2]
+    assert len(json.loads(graph(crowd, "callers hub --limit 0 --json"))["edges"]) == 2000
+
+
+def test_guesses_are_counted_or_labelled(crowd):
+    assert "1 guess by name left out; add --guesses" in graph(crowd, "callers hub")
+    assert "other [guess]: thing.hub()" in graph(crowd, "callers hub --guesses --offset 2000")
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+@settings(max_examples=5)
+@given(budget=st.integers(100, 900), as_json=st.booleans(), offset=st.sampled_from([0, 1, 10**30]))
+def test_a_budget_covers_everything_printed(crowd, command, budget, as_json, offset):
+    text = graph(crowd, f"{command} --budget {budget} --offset {offset}{' --json' * as_json}")
+    assert 0 < len(text.encode()) <= 4 * budget
+    if as_json:
+        assert json.loads(text)["omitted"] >= 0
+
+
+def test_a_cut_export_is_a_whole_document_that_says_so(crowd):
+    assert "more" in json.loads(graph(crowd, "export hub --format canvas --budget 300"))["nodes"][-1]["text"]
+    document = ElementTree.fromstring(graph(crowd, "export hub --format graphml --budget 300"))
+    assert "more; add --offset" in document.findtext(".//{*}desc")
+
+
+def test_bare_tests_are_taken_by_the_runner(shop):
+    selectors = graph(shop, "tests redirect --bare").split()
+    ran = subprocess.run(
+        [sys.executable, "-m", "pytest", "-q", *selectors], cwd=shop.root, capture_output=True, text=True
+    )
+    assert "1 passed" in ran.stdout
+
+
+@pytest.mark.parametrize("command", ["callers hub --budget 99", "impact", "export --format png", "tests --diff --stat"])
+def test_wrong_usage(crowd, command):
+    assert json.loads(graph(crowd, f"{command} --json", code=2))["error"]["code"] == "usage"
+
+
+def test_other_commands_do_not_load_the_graph_questions():
+    probe = "import sys, cli.app; print({'networkx', 'brain.explore.questions', 'cli.graph_views'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-P", "-c", probe], text=True) == "set()\n"
