@@ -65,7 +65,7 @@ class Pager:
         from brain.explore.export import WRITERS
 
         def render(page: Listing[Box]) -> str:
-            document = WRITERS[form](page.rows, ". ".join(_remarks(page)))
+            document = WRITERS[form](page.rows, ". ".join(_remarks(page)).replace(";", ","))
             return _envelope({"format": form, "document": document}, page) if self._call.wants_json else document
 
         self._call.write(fit(listing, render, self._budget))

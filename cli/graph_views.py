@@ -118,7 +118,8 @@ def outline_lines(page: Listing[Entry]) -> Iterator[Line]:
 def impact_lines(page: Listing[Affected]) -> Iterator[Line]:
     def text(row: Affected) -> str:
         marks = " [guess]" * row.guess + " [hub, not followed]" * row.hub
-        return f"{row.line} {_inside(row.node)} {row.reason}{marks}"
+        name = row.node.symbol or ("(file)" if row.reason in ("added", "deleted") else _inside(row.node))
+        return f"{row.line} {name} {row.reason}{marks}"
 
     def heading(row: Affected) -> str:
         return f"Distance {row.distance}{', in tests' * row.node.in_test}" if row.distance else "The change"
@@ -132,9 +133,9 @@ def impact_lines(page: Listing[Affected]) -> Iterator[Line]:
 
 def test_lines(page: Listing[AffectedTest]) -> Iterator[Line]:
     for test in page.rows:
-        count = f"{test.tests} tests, first " if test.tests > 1 else ""
+        count = f", {test.tests} tests" if test.tests > 1 else ""
         far = f", distance {test.distance}" if test.distance > 1 and test.tests else ""
-        yield test.run, f"  # {count}{_clipped(test.reason, CODE_WIDTH)}{far}{' [guess]' * test.guess}"
+        yield test.run, f"  # {_clipped(test.reason, CODE_WIDTH)}{far}{count}{' [guess]' * test.guess}"
     if not page.total:
         yield _title(f"# No test is seen to reach {page.subject}")
 

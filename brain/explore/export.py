@@ -10,6 +10,7 @@ from brain.context.formats import compact_json
 from brain.explore.diagram import Arrow, Box
 
 WIDTH, HEIGHT, COLUMN_STEP, ROW_STEP = 360, 90, 560, 130
+_MERMAID_SYNTAX = re.compile(r"[^\w ./,-]|\b_+|_++\b")
 _GRAPHML_KEYS = {"node": {"label": "string", "path": "string"}, "edge": {"kind": "string", "weight": "int"}}
 
 
@@ -24,10 +25,14 @@ def _printable(text: str) -> str:
     return "".join(letter if letter.isprintable() else "?" for letter in text)
 
 
+def _entities(match: re.Match[str]) -> str:
+    return "".join(f"#{ord(letter)};" for letter in match[0])
+
+
 def mermaid(boxes: Sequence[Box], note: str) -> str:
     def quoted(text: str) -> str:
         # An entity is the one escape that holds against Mermaid's syntax, its HTML and its Markdown alike.
-        return '"{}"'.format(re.sub(r"[^\w ./,-]|\b_|_\b", lambda match: f"#{ord(match[0])};", _printable(text)))
+        return f'"{_MERMAID_SYNTAX.sub(_entities, _printable(text))}"'
 
     lines = [f"n{number}[{quoted(box.label)}]" for number, box in enumerate(boxes)]
     for source, target, arrow in _arrows(boxes):

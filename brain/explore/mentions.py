@@ -2,16 +2,19 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from posixpath import dirname, splitext
+from posixpath import basename, dirname, splitext
 
 from brain.explore.edges import USES
 from brain.explore.naming import stem_of
 from brain.explore.subjects import Mention
 from brain.store.edges import EdgeReader, Node, Selection, file_node
 from brain.store.query import Query, Source
-from brain.terms import terms
+from brain.terms import split_identifier, terms
 
-_IMPORT_LINE = re.compile(r"\b(?:import|from|require|use|mod|include)\b")
+_IMPORT_EVERYTHING = ("python", "javascript", "typescript", "tsx", "rust")  # a file sees nothing of its neighbours
+_IMPORT_LINE = re.compile(
+    r"""\s*(?:import |from \S+ import |(?:pub )?(?:use|mod) \w+(?:::|;)|#include)|.*\b(?:from |require\w*\W?)["']"""
+)
 _COMMENT_LINE = re.compile(r"\s*(?:#\s|//|/\*|\*\s)")
 _FAMILIES = (".js .jsx .mjs .cjs .ts .tsx .mts .cts", ".c .h .cc .cpp .cxx .hpp", ".java .kt .scala", ".py .pyi")
 
@@ -24,23 +27,35 @@ def find_mentions(query: Query, deleted: Sequence[Node]) -> list[Mention]:
 
 
 def _mentions_of(query: Query, deleted: Node) -> Iterator[Mention]:
-    reader, stem = EdgeReader(query.db), stem_of(deleted.path)
-    holder, _, name = (deleted.symbol or stem).rpartition(".")
+    reader = EdgeReader(query.db)
+    name = (deleted.symbol or stem_of(deleted.path)).rpartition(".")[2]
     if name.endswith("__") or not name.replace("-", "_").isidentifier():
         return
-    files = reader.files_with_terms(terms(name))
-    namesakes = [each for each in query.definitions_named(name) if deleted.symbol and each.symbol.name.endswith(name)]
-    sources = query.sources(files)
-    if namesakes:  # a name that others have too counts only beside its old home, or where that home is named
-        knowing = set(reader.files_with_terms(terms(holder.rpartition(".")[2] or stem)))
-        files = [file for file in files if file in knowing or dirname(sources[file].path) == dirname(deleted.path)]
-    resolved = reader.edges(Selection("target", [each.id for each in namesakes], [*USES, "imports"]))
-    taken = {edge.source for edge in resolved} | {each.id for each in namesakes}
+    namesakes = [each.id for each in query.definitions_named(name) if deleted.symbol]
+    taken = {*namesakes, *(edge.source for edge in reader.edges(Selection("target", namesakes, [*USES, "imports"])))}
+    is_distinctive = not namesakes and len(split_identifier(name)) > 1
     word = re.compile(rf"(?<![\w-]){re.escape(name)}(?![\w-])", 0 if deleted.symbol else re.I)
+    files = reader.files_with_terms(terms(name))
+    sources = query.sources(files)
     for source in (sources[file] for file in files if _family(sources[file].path) == _family(deleted.path)):
-        for node, line in _places(query, source, word, imports_only=deleted.symbol is None):
-            if node not in taken:
-                yield Mention(node, line, deleted)
+        if is_distinctive or _knows_home(query, source, deleted, name):
+            places = _places(query, source, word, imports_only=deleted.symbol is None)
+            yield from (Mention(node, line, deleted) for node, line in places if node not in taken)
+
+
+def _knows_home(query: Query, source: Source, deleted: Node, name: str) -> bool:
+    """A common word means the deleted symbol only in a file that shares its package, or imports or qualifies it."""
+    folder = dirname(deleted.path)
+    if source.path == deleted.path or (dirname(source.path) == folder and source.language not in _IMPORT_EVERYTHING):
+        return True
+    stem, holder = stem_of(deleted.path), (deleted.symbol or "").rpartition(".")[0].rpartition(".")[2]
+    package, wanted = basename(folder) or stem, holder or name
+    lines = query.lines(source.id)
+    imports = " ".join(line for line in lines if _IMPORT_LINE.match(line) or line.strip() == f"{wanted},")
+    imported = set(re.findall(r"[\w-]+", imports.lower()))
+    if stem in imported or {package.lower(), wanted.lower()} <= imported:
+        return True
+    return any(f"{package}.{wanted}" in line or f"{package}::{wanted}" in line for line in lines)
 
 
 def _places(query: Query, source: Source, word: re.Pattern[str], imports_only: bool) -> Iterator[tuple[int, int]]:
@@ -48,7 +63,7 @@ def _places(query: Query, source: Source, word: re.Pattern[str], imports_only: b
     numbers = [
         number
         for number, line in enumerate(query.lines(source.id), 1)
-        if word.search(line) and not _COMMENT_LINE.match(line) and (not imports_only or _IMPORT_LINE.search(line))
+        if word.search(line) and not _COMMENT_LINE.match(line) and (not imports_only or _IMPORT_LINE.match(line))
     ]
     definitions = query.definitions_in(source.id)[::-1] if numbers else []
     for number in numbers:

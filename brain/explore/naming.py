@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from brain.store.edges import CallingFile
+from brain.store.edges import CallingFile, Node
 from brain.store.query import Definition
 
 MOST_NAMESAKES = 3  # with more, `test_base.py` says nothing about which `base.py` it tests
@@ -55,6 +55,11 @@ def _stem(path: str) -> str:
     folder, _, name = path.rpartition("/")
     stem = name.rpartition(".")[0] or name
     return folder.rpartition("/")[2] if folder and stem in _FOLDER_FILES else stem
+
+
+def is_test_code(definition: Definition) -> bool:
+    _, source, symbol = definition
+    return Node(source.path, symbol.name, symbol.kind, symbol.line, source.role).in_test
 
 
 def is_test_name(definition: Definition) -> bool:

@@ -5,9 +5,8 @@ from collections.abc import Iterable
 from math import log2
 from typing import NamedTuple
 
-from brain.explore.naming import closest_test_files, is_test_name
+from brain.explore.naming import closest_test_files, is_test_code, is_test_name
 from brain.store.edges import HUB_USERS, EdgeReader, Selection, is_file_node
-from brain.store.ids import source_of
 from brain.store.query import Definition, Query
 
 FEW = 3
@@ -41,11 +40,12 @@ def neighbours(query: Query, definition_id: int) -> Neighbours:
         return [found[node] for node in nodes if node in found and not _is_inside(found[node], own)]
 
     bare = own.symbol.name.rpartition(".")[2].strip("_").lower()
-    tests = [each for each in among(callers) if each.source.role == "test" and is_test_name(each)]
+    tests = [each for each in among(callers) if is_test_code(each) and is_test_name(each)]
+    closest = {own.source.id, *(file.id for file in testing[:1])}
     called = {each.symbol.name for each in among(callees)}
     return Neighbours(
         sorted(
-            (each for each in among(callers) if each.source.role != "test"),
+            (each for each in among(callers) if not is_test_code(each)),
             key=lambda each: (each.source.role != "source", -_weight(each)),
         )[:FEW],
         sorted(
@@ -55,7 +55,7 @@ def neighbours(query: Query, definition_id: int) -> Neighbours:
         )[:FEW],
         sorted(
             tests,
-            key=lambda each: (source_of(each.id) != testing[0].id, bare not in each.symbol.name.lower()),
+            key=lambda each: (each.source.id not in closest, bare not in each.symbol.name.lower()),
         )[:FEW],
     )
 

@@ -15,16 +15,27 @@ _NAMED_BY_RULE = ("python", "go", "java", "kotlin", "csharp")
 _CRATE = re.compile(r"(?:(.*?)/)??(src|tests)/(.*)\.rs")
 
 
-def holds_tests(source: Source) -> bool:
-    """Whether a runner takes this file. Models, fixtures and helpers lie beside the tests."""
-    named = tested_stem(source.path) != stem_of(source.path) or basename(source.path) == "tests.py"
-    return source.role == "test" and (named or source.language not in _NAMED_BY_RULE)
+def _may_hold_tests(source: Source) -> bool:
+    """Models, fixtures and helpers lie beside the tests."""
+    if source.language in _NAMED_BY_RULE:
+        return source.role == "test" and _is_named_as_test(source.path)
+    return source.role == "test" and source.language != "text"
+
+
+def _is_named_as_test(path: str) -> bool:
+    return tested_stem(path) != stem_of(path) or basename(path) == "tests.py"
+
+
+def is_runnable_file(query: Query, source: Source) -> bool:
+    return _may_hold_tests(source) and (
+        _is_named_as_test(source.path) or any(is_runnable(query, each) for each in query.definitions_in(source.id))
+    )
 
 
 def is_runnable(query: Query, definition: Definition) -> bool:
     """Whether it is a test, or a class or suite of tests."""
     _, source, symbol = definition
-    if source.language != "rust" and not holds_tests(source):
+    if source.language != "rust" and not _may_hold_tests(source):
         return False
     if symbol.kind in ("suite", "test", "class"):
         return symbol.kind != "class" or ("Test" in symbol.signature and "." not in symbol.name)
@@ -38,7 +49,7 @@ def is_runnable(query: Query, definition: Definition) -> bool:
             query.lines(source.id)[symbol.start_line - 1 : symbol.line - 1] if symbol.line > symbol.start_line else []
         )
         return "." not in symbol.name and not any("fixture(" in each or each.endswith("fixture") for each in decorators)
-    return source.language in _NAMED_BY_RULE
+    return source.language in _NAMED_BY_RULE or symbol.name.rpartition(".")[2].lower().startswith("test")
 
 
 def selector(source: Source, symbol: str | None, tests: Sequence[str]) -> str:

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from brain.explore.edges import USES
 from brain.explore.listing import Listing, Window
-from brain.explore.naming import closest_namesakes, closest_test_files, stem_of, tested_stem
+from brain.explore.naming import closest_namesakes, closest_test_files, is_test_code, stem_of, tested_stem
 from brain.explore.reach import Reach, Step
-from brain.explore.runners import holds_tests, is_runnable, names_single_tests, selector
+from brain.explore.runners import is_runnable, is_runnable_file, names_single_tests, selector
 from brain.explore.subjects import Subject
 from brain.store.edges import EdgeReader, Node, Selection, is_file_node
 from brain.store.ids import source_of
@@ -52,7 +52,9 @@ def find_tests(query: Query, subject: Subject, depth: int, guesses: bool, window
     if whole_files or subject.changes or not groups:
         # These have no edge to the subject, but may run it through a framework.
         unreached = query.sources(own_files.keys() - {group.source.id for group in groups}).values()
-        groups += (_Group(source, NAMESAKE_DISTANCE, False, 0, []) for source in unreached if holds_tests(source))
+        groups += (
+            _Group(source, NAMESAKE_DISTANCE, False, 0, []) for source in unreached if is_runnable_file(query, source)
+        )
     words = {node.name.rpartition(".")[2].strip("_").lower() for node in named if node.symbol}
 
     def order(group: _Group) -> tuple[Any, ...]:
@@ -78,7 +80,7 @@ def _walk(query: Query, reach: Reach, depth: int) -> list[Definition]:
 
     def past_hub(hub: int) -> list[int]:
         definition = query.definitions([hub])[hub]
-        if definition.source.role == "test":  # the users of a fixture or a base class do depend on it
+        if is_test_code(definition):  # the users of a fixture or a base class do depend on it
             return [source_of(edge.source) for edge in reader.edges(Selection("target", [hub], USES))]
         return [file.id for file in closest_test_files(reader.calling_files(hub), definition)[:FILES_PER_HUB]]
 
@@ -87,7 +89,7 @@ def _walk(query: Query, reach: Reach, depth: int) -> list[Definition]:
         while fresh := reach.at[distance][seen:]:
             seen += len(fresh)
             found = query.definitions(fresh)
-            runnable = {node for node, each in found.items() if _in_test_code(each) and is_runnable(query, each)}
+            runnable = {node for node, each in found.items() if is_runnable(query, each)}
             tests += (found[node] for node in fresh if node in runnable)
             # Nothing is seen to call `setUp`, `__str__` or a nested function, so its holder stands for it.
             inner = (node for node, each in found.items() if node not in runnable and "." in each.symbol.name)
@@ -96,7 +98,7 @@ def _walk(query: Query, reach: Reach, depth: int) -> list[Definition]:
                 before = reach.steps[edge.target]
                 further = Step(distance + 1, "holds", edge.target, edge.line, before.confidence, before.guess)
                 if not is_file_node(edge.source):
-                    reach.add(edge.source, before if _in_test_code(found[edge.target]) else further)
+                    reach.add(edge.source, before if is_test_code(found[edge.target]) else further)
         if not reach.at[distance] and not reach.at[distance + 1]:
             break
         if distance < depth:
@@ -105,19 +107,16 @@ def _walk(query: Query, reach: Reach, depth: int) -> list[Definition]:
     return tests
 
 
-def _in_test_code(definition: Definition) -> bool:
-    return definition.source.role == "test" or definition.source.language == "rust"
-
-
 def _grouped(query: Query, reach: Reach, tests: list[Definition]) -> list[_Group]:
     members: defaultdict[tuple[Source, int, bool], list[Definition]] = defaultdict(list)
     for test in sorted(tests):
         members[test.source, reach.steps[test.id].distance, reach.steps[test.id].guess].append(test)
     groups = [_Group(*key, found[0].id, found) for key, found in members.items()]
     files = {source_of(node): node for node in reach.steps if is_file_node(node)}
-    for source in filter(holds_tests, query.sources(files).values()):
-        step = reach.steps[files[source.id]]
-        groups.append(_Group(source, step.distance, step.guess, files[source.id], []))
+    for source in query.sources(files).values():
+        if is_runnable_file(query, source):
+            step = reach.steps[files[source.id]]
+            groups.append(_Group(source, step.distance, step.guess, files[source.id], []))
     return groups
 
 

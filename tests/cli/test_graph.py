@@ -102,7 +102,7 @@ def test_a_budget_covers_everything_printed(crowd, command, budget, as_json, off
 def test_a_cut_export_is_a_whole_document_that_says_so(crowd):
     assert "more" in json.loads(graph(crowd, "export hub --format canvas --budget 300"))["nodes"][-1]["text"]
     document = ElementTree.fromstring(graph(crowd, "export hub --format graphml --budget 300"))
-    assert "more; add --offset" in document.findtext(".//{*}desc")
+    assert "more, add --offset" in document.findtext(".//{*}desc")
 
 
 def test_bare_tests_are_taken_by_the_runner(shop):

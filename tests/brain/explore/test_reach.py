@@ -66,11 +66,13 @@ def test_a_diff_holds_staged_unstaged_and_untracked_changes_but_no_moved_code(st
 
 
 def test_a_deleted_function_reaches_those_who_still_name_it(store):
+    store.write({"store/weigh.py": "def weigh(gross):\n    return gross\n"}).commit()
     store.write({"store/tax.py": "def rate():\n    return 0.2\n"})
     graph = store.project().graph
     assert {(0, "gross", "deleted"), (1, "Cart.total", "names deleted gross")} < set(
         affected(graph.impact(diff="HEAD"))
     )
+    assert "weigh" not in [row.node.name for row in graph.impact(diff="HEAD").rows]
     assert "tests/test_pay.py::PayTest" in runs(graph.tests(diff="HEAD"))
 
 
