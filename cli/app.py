@@ -83,6 +83,8 @@ def run(call: Call) -> int:
         return INTERRUPTED
     except Exception as error:
         refusal = _as_refusal(error)
+        if refusal.code == "system" and call.keeper:
+            raise  # a server may be under the limits of whoever started it, so the caller tries for itself
         if refusal.code == "internal" and call.env.get("BRAIN_DEBUG"):
             import traceback
 

@@ -13,7 +13,8 @@ class Address:
     def __init__(self, project: str, runtime_folder: str) -> None:
         self.project = project
         self.folder = os.path.join(runtime_folder, f"brain-{os.geteuid()}")
-        identity = os.fsencode("\0".join((project, INSTALLED_IN, sys.prefix)))
+        # In a container, the same path can be another folder.
+        identity = os.fsencode("\0".join((project, str(os.stat(project).st_ino), INSTALLED_IN, sys.prefix)))
         self.socket = f"{self.folder}/{int.from_bytes(identity) % _PRIME:016x}"
 
     def is_private(self) -> bool:

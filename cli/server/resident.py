@@ -74,7 +74,7 @@ class Resident:
 
     def _attend(self, caller: Caller) -> None:
         try:
-            with suppress(OSError):  # the caller left, or is a stranger
+            with suppress(OSError):  # with no answer, the caller runs the call itself
                 wire.peer_process(caller.connection)
                 caller.send(wire.GREETING, self._umask)
                 self._obey(caller)

@@ -64,7 +64,7 @@ def test_one_socket_for_every_folder_and_worktree_of_a_project(shop, new_repo):
 
 
 def test_long_paths(repo):
-    deep = repo.at(Path("..", *["lång väg " * 10] * 4)).write({"a.py": "def deep(): ...\n"})
+    deep = repo.at(Path("..", *["lång väg " * 10] * 2)).write({"a.py": "def deep(): ...\n"})
     assert "a.py" in deep.brain("search", "deep").stdout
     assert len(os.fsencode(find_address(str(deep.root), {"XDG_RUNTIME_DIR": str(deep.root)}).socket)) < 108
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import resource
 import shutil
 import signal
 from pathlib import Path
@@ -110,3 +111,11 @@ def test_a_server_that_cannot_start_stops_no_read(shop, own_code):
     assert "no server answered" in shop.brain("search", "refund", code=1).stderr
     del shop.env["BRAIN_SERVER"]
     assert "billing.py" in shop.brain("search", "refund").stdout
+
+
+def test_a_limit_on_the_server_is_none_on_its_callers(shop):
+    del shop.env["BRAIN_SERVER"]
+    shop.brain("status")
+    resource.prlimit(*shop.servers(), resource.RLIMIT_FSIZE, (0, 0))
+    search = shop.write({"a.py": "zebra = 1\n"}).brain("search", "zebra")
+    assert ("a.py" in search.stdout, search.stderr) == (True, "")
