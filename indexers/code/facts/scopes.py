@@ -145,7 +145,7 @@ class Scopes(Nest[Scope]):
         return found[::-1]
 
     def _is_sure(self, binding: Binding, offset: int) -> bool:
-        return offset < self._branches.at(max(binding.ready - 1, 0)).end
+        return offset <= self._branches.at(max(binding.ready - 1, 0)).end
 
     def order_bindings(self) -> None:
         for scope in (self.file, *self.spans):

@@ -70,10 +70,10 @@ def _subscript(reader: Reader, node: Node) -> int:
     """An element, or a generic type where the grammar takes a type for an expression."""
     owner, *keys = shapes.children(node)
     value = reader.value(owner)
-    if not value or not keys or keys[0].type == "slice":
-        return (
-            reader.add(LITERAL, "") if reader.expressions[value][0] == LITERAL else value
-        )  # a slice renumbers a tuple
+    if not value or not keys:
+        return UNKNOWN
+    if keys[0].type == "slice":  # the same elements, in other places
+        return reader.add(LITERAL, "list", reader.add(ELEMENT, value, -1))
     last_name = reader.syntax.source[max(owner.start_byte, owner.end_byte - 60) : owner.end_byte].rpartition(b".")[2]
     if _TYPE_NAME.fullmatch(last_name):
         return reader.add(facts.GENERIC, value, *(_type(reader, key) for key in keys))

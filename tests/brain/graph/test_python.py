@@ -142,6 +142,19 @@ CASES = {
         def decorated(): ...
         decorated()  #> decorated
         """,
+    "redefinitions": """
+        def f(): ...
+        def g(): ...
+        last = f
+        last = g
+        try:
+            from shop.money import add as either
+        except ImportError:
+            either = f
+        def run():
+            last()  #> g
+            either()  #> add f
+        """,
     "circles": """
         class Node:
             def __init__(self):
