@@ -84,7 +84,7 @@ class Reach:
             if isinstance(step.via, Node):
                 return f"names deleted {step.via.name}"
             if not step.kind:
-                return "changed"
+                return "changed" if self._subject.changes else "given"
             overriding = f", which {named[step.override].name} overrides" if step.override else ""
             return f"{step.kind} {named[step.via].name}{overriding}"
 

@@ -136,6 +136,7 @@ def _own_test_files(query: Query, homes: set[str]) -> dict[int, set[str]]:
 def _rows(groups: list[_Group], whole: set[int]) -> Iterator[tuple[int, AffectedTest]]:
     """A row for each test where they are few, and none for what an earlier row runs."""
     given: set[tuple[int, str | None]] = set()
+    runs: set[str] = set()
     for source, distance, guess, first, tests in groups:
         names = [test.symbol.name for test in tests]
         classes = {name.partition(".")[0] for name in names}
@@ -146,7 +147,10 @@ def _rows(groups: list[_Group], whole: set[int]) -> Iterator[tuple[int, Affected
             elif len(classes) == 1:
                 units = [(first, min(classes), names)]
         for node, name, covered in units:
-            if given.isdisjoint((source.id, each) for each in (None, name, (name or "").partition(".")[0])):
+            holders = (None, name, (name or "").partition(".")[0])
+            if given.isdisjoint((source.id, each) for each in holders):
                 given.add((source.id, name))
-                place = Node(source.path, name, "test" if name else "file", 1, source.role)
-                yield node, AffectedTest(place, selector(source, name, covered), distance, "", len(covered), guess)
+                if (run := selector(source, name, covered)) not in runs:
+                    runs.add(run)
+                    place = Node(source.path, name, "test" if name else "file", 1, source.role)
+                    yield node, AffectedTest(place, run, distance, "", len(covered), guess)

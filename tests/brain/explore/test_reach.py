@@ -113,6 +113,19 @@ def test_a_diff_before_the_first_commit_and_outside_git(repo, new_repo):
         new_repo(git=False).project().graph.impact(diff="HEAD")
 
 
+def test_changed_tests_are_recognised_in_each_language(repo):
+    files = {
+        "cart/a_test.go": "package cart\n\nfunc TestAdd(t *T) { old() }\n\nfunc helper() { old() }\n",
+        "src/test/java/ATest.java": "class ATest {\n  @Test\n  void adds() { old(); }\n  void idles() {}\n}\n",
+        "src/cart.rs": "fn add() { old(); }\nmod tests {\n  #[test]\n  fn adds() { old(); }\n}\n",
+        "test/app.js": "it('adds', () => { old() })\n",
+        "test/support.js": "function helper() { old() }\n",
+    }
+    repo.write(files).commit().write({path: text.replace("old", "renewed") for path, text in files.items()})
+    expected = {"go test ./cart -run '^TestAdd$'", "ATest#adds", "cargo test cart::tests::adds", "test/app.js"}
+    assert set(runs(repo.project().graph.tests(diff="HEAD"))) == expected
+
+
 @pytest.mark.parametrize(
     ("language", "path", "symbol", "expected"),
     [
