@@ -52,9 +52,7 @@ class Git:
         pipe = subprocess.PIPE
         command = [*self._command, *arguments]
         try:
-            return subprocess.Popen(
-                command, cwd=self.folder, env=self._env, stdin=pipe, stdout=pipe, stderr=pipe
-            )
+            return subprocess.Popen(command, cwd=self.folder, env=self._env, stdin=pipe, stdout=pipe, stderr=pipe)
         except OSError as error:
             raise GitError(self.folder, str(error).encode()) from error
 

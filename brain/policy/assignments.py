@@ -28,9 +28,7 @@ ASSIGNMENT = re.compile(
 )
 NAME_START = re.compile(r"[\w-]{0,60}")
 BLOCK = re.compile(r"[|>][+-]?\r?\n[ \t]{1,80}(\S{1,4096})[ \t]*$", re.MULTILINE)
-EXPRESSION = re.compile(
-    r"[@$:*&!~-]{0,2}[A-Za-z_]\w*(?:(?:\.|->|::|\?\.)[A-Za-z_]\w*)*(?:[(\[{].*|[?!]?[)\]}]*)"
-)
+EXPRESSION = re.compile(r"[@$:*&!~-]{0,2}[A-Za-z_]\w*(?:(?:\.|->|::|\?\.)[A-Za-z_]\w*)*(?:[(\[{].*|[?!]?[)\]}]*)")
 ARGUMENT_END = re.compile(r"[&;,][\w ]+=|[.,;:)\]}]+$")
 LINE_END = re.compile(r"[ \t]{0,80}(?:[#;]|\r?$)", re.MULTILINE)
 COMMENT_START = re.compile(r"(?:^|\s)(?:#|//|/?\*|--)\s")
@@ -69,9 +67,7 @@ def _assigns(match: re.Match[str], before: str, name: str) -> bool:
     if match["tag"]:
         return before.endswith("<") and match.string.startswith("</", match.end())
     if match["space"]:  # --password x, #define PASSWORD "x", WITH PASSWORD 'x'
-        return name.startswith("--") or (
-            name.isupper() and match["quote"] in ("'", '"') and not match["closer"]
-        )
+        return name.startswith("--") or (name.isupper() and match["quote"] in ("'", '"') and not match["closer"])
     return not (match["closer"] and before.rstrip("\"'").endswith(("? ", "case ")))
 
 
@@ -82,9 +78,7 @@ def _is_between_strings(match: re.Match[str], before: str) -> bool:
     return opened % 2 == 1 and (match["quoted"][0] in " ,;:+.)]}%" or match["quoted"][-1] in " ,+(")
 
 
-def _is_literal(
-    match: re.Match[str], value: str, before: str, name: str, promise: Promise, syntax: Syntax
-) -> bool:
+def _is_literal(match: re.Match[str], value: str, before: str, name: str, promise: Promise, syntax: Syntax) -> bool:
     """Whether a value without quotes is the secret itself, and not a variable, a type or the next word."""
     if match["tag"]:
         return True
@@ -93,9 +87,7 @@ def _is_literal(
     is_code_like = EXPRESSION.fullmatch(value) is not None
     if syntax == "code" and not is_text:
         return len(value) >= 20 and value.isalnum() and is_random(value)
-    if value[0] in "[{(=>|" or (
-        is_code_like and not value.replace("_", "").isalnum() and not _is_exclaimed(value)
-    ):
+    if value[0] in "[{(=>|" or (is_code_like and not value.replace("_", "").isalnum() and not _is_exclaimed(value)):
         return syntax == "config" and ends_line and value[0].isalnum() and has_letter_and_digit(value)
     if not match["prose"] and not match["space"]:
         is_shell = name.isupper() and match.string[match.end("name_end") : match.start("bare")] == "="

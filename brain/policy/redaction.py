@@ -82,11 +82,7 @@ def _find_webhook(text: str, position: int, _: Syntax) -> Iterator[Span]:
 
 def _find_authorization(text: str, position: int, _: Syntax) -> Iterator[Span]:
     header = AUTHORIZATION.match(text, position)
-    if (
-        header
-        and (has_letter_and_digit(header[1]) or header[1].endswith("="))
-        and not is_placeholder(header[1])
-    ):
+    if header and (has_letter_and_digit(header[1]) or header[1].endswith("=")) and not is_placeholder(header[1]):
         yield header.span(1)
 
 

@@ -12,9 +12,7 @@ class Promise(Enum):
 
 WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 PASSWORD_ENDINGS = ("password", "passwd", "passphrase", "passcode", "secret", "secretkey")
-PASS_OWNERS = frozenset(
-    "admin auth database db email ftp mail mysql pg proxy redis root smtp ssh store user".split()
-)
+PASS_OWNERS = frozenset("admin auth database db email ftp mail mysql pg proxy redis root smtp ssh store user".split())
 KEY_OWNERS = frozenset(
     "access account admin api app auth client consumer encryption hmac jwt license master private service "
     "shared signing subscription".split()
@@ -65,9 +63,7 @@ def is_secret(promise: Promise, value: str) -> bool:
 
 def is_placeholder(value: str) -> bool:
     """Whether a value only stands for a secret: `${TOKEN}`, `<password>`, `****`."""
-    return bool(
-        PLACEHOLDER.fullmatch(value) or (TEMPLATE.search(value) and not _is_generated_with_symbols(value))
-    )
+    return bool(PLACEHOLDER.fullmatch(value) or (TEMPLATE.search(value) and not _is_generated_with_symbols(value)))
 
 
 def is_random(value: str) -> bool:
@@ -88,9 +84,7 @@ def _is_token(value: str) -> bool:
 
 def _is_generated_with_symbols(value: str) -> bool:
     """A generator that draws from punctuation too will now and then draw `$(`."""
-    return (
-        len(value) >= 32 and not set(value) & set("{} ") and is_random(value) and not value.startswith("$(")
-    )
+    return len(value) >= 32 and not set(value) & set("{} ") and is_random(value) and not value.startswith("$(")
 
 
 def _is_label(value: str) -> bool:

@@ -37,9 +37,7 @@ def parse_budget(text: str) -> Budget:
         raise SettingsError(BUDGET_FILE, 'must be an object, such as {"maxTokens": 2000}')
     values = {key: _checked(key, value) for key, value in written.items() if value is not None}
     if values.get("version", FORMAT_VERSION) > FORMAT_VERSION:
-        raise SettingsError(
-            BUDGET_FILE, f"version {values['version']} is newer than this program reads; upgrade brain"
-        )
+        raise SettingsError(BUDGET_FILE, f"version {values['version']} is newer than this program reads; upgrade brain")
     return Budget(
         values.get("maxTokens", DEFAULT_TOKENS),
         values.get("maxCharacters"),
@@ -51,9 +49,7 @@ def parse_budget(text: str) -> Budget:
 def _checked(key: str, value: Any) -> Any:
     if key in MINIMUMS:
         if type(value) not in (int, float) or value % 1 != 0 or value < MINIMUMS[key]:
-            raise SettingsError(
-                BUDGET_FILE, f"{key} must be a whole number from {MINIMUMS[key]}, not {value!r:.80}"
-            )
+            raise SettingsError(BUDGET_FILE, f"{key} must be a whole number from {MINIMUMS[key]}, not {value!r:.80}")
         return int(value)
     if key == "overflow" and value not in OVERFLOWS:
         raise SettingsError(BUDGET_FILE, f"overflow must be one of {', '.join(OVERFLOWS)}, not {value!r:.80}")

@@ -17,9 +17,7 @@ class Commands(NamedTuple):
 
 
 class Settings(NamedTuple):
-    vault: str = (
-        DEFAULT_VAULT  # from the root, with `/`: "." is the whole project, "../notes" lies outside it
-    )
+    vault: str = DEFAULT_VAULT  # from the root, with `/`: "." is the whole project, "../notes" lies outside it
     decision_folders: tuple[str, ...] = ()
     follow_links: bool = False
     model: str = DEFAULT_MODEL  # a Hugging Face name, an absolute folder, or "none"
@@ -34,14 +32,10 @@ def load_settings(root: Path, env: Mapping[str, str]) -> Settings:
     chosen = _from_environment(root, env)
     values |= chosen
     if waiting := [request.key for request in pending if request.key not in chosen]:
-        notices.append(
-            f"ignoring {', '.join(waiting)} until you approve this project's settings: run `brain trust`"
-        )
+        notices.append(f"ignoring {', '.join(waiting)} until you approve this project's settings: run `brain trust`")
     vault = values.get("vault", root / DEFAULT_VAULT)
     if not vault.is_relative_to(root) and is_too_wide(vault, env):
-        raise SettingsError(
-            CONFIG_FILE, f"vault is {vault}, a home folder or above; name the folder of notes"
-        )
+        raise SettingsError(CONFIG_FILE, f"vault is {vault}, a home folder or above; name the folder of notes")
     decision_folders = (locate(root, folder, env) for folder in values.get("decision_folders", ()))
     return Settings(
         vault=_from_root(root, vault),
@@ -61,9 +55,7 @@ def _from_environment(root: Path, env: Mapping[str, str]) -> dict[str, str]:
         chosen["model"] = locate_model(root, model, env)
     if backend := env.get("BRAIN_EMBEDDING_BACKEND", "").strip():
         if not KEYS["backend"].accepts(backend):
-            raise SettingsError(
-                "BRAIN_EMBEDDING_BACKEND", f"must be {KEYS['backend'].description}, not {backend!r}"
-            )
+            raise SettingsError("BRAIN_EMBEDDING_BACKEND", f"must be {KEYS['backend'].description}, not {backend!r}")
         chosen["backend"] = backend
     return chosen
 

@@ -24,9 +24,7 @@ def read_settings_file(root: Path, name: str) -> str:
     try:
         status = os.stat(root / name)
         if not stat.S_ISREG(status.st_mode) or status.st_size > MAX_SETTINGS_BYTES:
-            raise SettingsError(
-                name, f"not a text file of at most {MAX_SETTINGS_BYTES // 1024} KiB; replace it"
-            )
+            raise SettingsError(name, f"not a text file of at most {MAX_SETTINGS_BYTES // 1024} KiB; replace it")
         text = (root / name).read_text(encoding="utf-8-sig")
     except (FileNotFoundError, NotADirectoryError):
         return ""

@@ -12,9 +12,7 @@ def find_root(folder: Path, env: Mapping[str, str]) -> Path:
     """The git worktree that holds `folder`, else the nearest folder with `.brain/`, else `folder` itself."""
     folder = Path(os.path.realpath(folder))
     if not os.path.isdir(folder):
-        raise BrainError(
-            "no-folder", f"{folder} is not a folder; run brain in a project, or name one with -C"
-        )
+        raise BrainError("no-folder", f"{folder} is not a folder; run brain in a project, or name one with -C")
     # The search stops below the home folder, where a repository of dotfiles would claim every folder.
     candidates = list(takewhile(lambda above: not is_too_wide(above, env), (folder, *folder.parents)))
     if not candidates:

@@ -43,9 +43,7 @@ def approve(root: Path, env: Mapping[str, str], only: Iterable[Request] | None =
         return ()
     path = _record_path(root, env)
     if path is None:
-        raise BrainError(
-            "no-home", "there is no folder in which to keep approvals; set HOME or XDG_CONFIG_HOME"
-        )
+        raise BrainError("no-home", "there is no folder in which to keep approvals; set HOME or XDG_CONFIG_HOME")
     # Earlier values stay approved, so that a switch between branches does not ask again.
     approvals = _approvals(root, env) | {(request.key, request.value) for request in granted}
     record = {"version": RECORD_VERSION, "project": str(root), "approved": sorted(approvals)}
@@ -55,9 +53,7 @@ def approve(root: Path, env: Mapping[str, str], only: Iterable[Request] | None =
             json.dump(record, draft, indent=2)
         os.replace(draft.name, path)
     except OSError as error:
-        raise BrainError(
-            "cannot-write", f"cannot write {path} ({error.strerror}); make it writable"
-        ) from error
+        raise BrainError("cannot-write", f"cannot write {path} ({error.strerror}); make it writable") from error
     return tuple(granted)
 
 
@@ -69,9 +65,7 @@ def revoke(root: Path, env: Mapping[str, str]) -> bool:
     try:
         path.unlink(missing_ok=True)
     except OSError as error:
-        raise BrainError(
-            "cannot-write", f"cannot remove {path} ({error.strerror}); remove it yourself"
-        ) from error
+        raise BrainError("cannot-write", f"cannot remove {path} ({error.strerror}); remove it yourself") from error
     return True
 
 

@@ -21,9 +21,7 @@ class PlainArea:
     tracked: frozenset[str] = frozenset()
     tracked_folders: frozenset[str] = frozenset()
 
-    def __init__(
-        self, root: Path, top: str, ignore_files: Sequence[str] = (".gitignore",), preset: str = ""
-    ) -> None:
+    def __init__(self, root: Path, top: str, ignore_files: Sequence[str] = (".gitignore",), preset: str = "") -> None:
         self.top = top
         self._root = root
         self._ignore_files = ignore_files
@@ -88,18 +86,12 @@ class GitArea:
 
     def ignored(self, paths: Sequence[str]) -> set[str]:
         untracked = [
-            path
-            for path in paths
-            if path.rstrip("/") not in self.tracked and path not in self.tracked_folders
+            path for path in paths if path.rstrip("/") not in self.tracked and path not in self.tracked_folders
         ]
         # `./` keeps a leading colon from being read as magic. Git looks for itself whether a path is a folder.
-        asked = {
-            "./" + path[len(self.top) :].rstrip("/"): path for path in untracked if path not in self._verdicts
-        }
+        asked = {"./" + path[len(self.top) :].rstrip("/"): path for path in untracked if path not in self._verdicts}
         if asked:
-            answer = self.git.run(
-                "check-ignore", "-z", "--no-index", "--stdin", stdin="\0".join(asked) + "\0", no=1
-            )
+            answer = self.git.run("check-ignore", "-z", "--no-index", "--stdin", stdin="\0".join(asked) + "\0", no=1)
             matched = set(fields(answer))
             self._verdicts.update((path, spelling in matched) for spelling, path in asked.items())
         return {path for path in untracked if self._verdicts[path]}

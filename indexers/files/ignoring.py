@@ -44,7 +44,15 @@ def _compile(line: str) -> tuple[re.Pattern[str], bool] | None:
     from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
     with suppress(ValueError, re.error):  # git too passes over a line that makes no sense
-        expression, ignores = GitIgnoreSpecPattern.pattern_to_regex(line)
+        expression, ignores = GitIgnoreSpecPattern.pattern_to_regex(re.sub(r"/\*\*/$", "/**/*/", line))
         if expression is not None and ignores is not None:
-            return re.compile(expression), ignores
+            return re.compile(_narrowed(expression)), ignores
     return None
+
+
+def _narrowed(expression: str) -> str:
+    """pathspec lets a pattern match all below a folder too, so `!build/` would bring back `build/x.o`."""
+    expression = expression.replace("(?:(?P<ps_d>/)|$)", "/?$").replace("(?P<ps_d>/)", "/$")
+    # Between two stars the first match is as good as any, and trying them all takes exponential time.
+    expression = re.sub(r"\[\^/\]\*((?:[^/]|\[\^/\])*?)(?=\[\^/\]\*)", r"(?>[^/]*?\1)", expression)
+    return expression + "." if expression.endswith("/") else expression

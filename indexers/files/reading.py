@@ -47,9 +47,7 @@ def _read_bytes(place: str) -> bytes:
 
 def _syntax_of(path: str) -> Syntax:
     suffix = skipping.suffix_of(path)
-    return (
-        "code" if suffix in skipping.SOURCE_SUFFIXES else "config" if suffix in CONFIG_SUFFIXES else "unknown"
-    )
+    return "code" if suffix in skipping.SOURCE_SUFFIXES else "config" if suffix in CONFIG_SUFFIXES else "unknown"
 
 
 def _skip_if(reason: str | None) -> None:

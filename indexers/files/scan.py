@@ -88,9 +88,7 @@ class Scan:
             output, warnings = area.git.finish(process)
         untracked = self._admit([area.top + path for path in fields(output)])
         self._examine([path for path in untracked if not path.endswith("/")], area, tracked=False)
-        self.refused.update(
-            (path[:-1], self._nested_reason(path)) for path in untracked if path.endswith("/")
-        )
+        self.refused.update((path[:-1], self._nested_reason(path)) for path in untracked if path.endswith("/"))
         for folder, cause in re.findall(UNOPENED_FOLDER, warnings) if warnings else ():
             if self._admit([f"{area.top}{folder}/"]):
                 self.refused[area.top + folder] = f"unreadable: {cause}"
@@ -118,9 +116,7 @@ class Scan:
             ignored = area.ignored(entries)
             kept = [path for path in entries if path not in ignored]
             self._examine([path for path in kept if not path.endswith("/")], area, tracked=False)
-            entries = [
-                inner for path in kept if path.endswith("/") for inner in self._open_folder(path, area)
-            ]
+            entries = [inner for path in kept if path.endswith("/") for inner in self._open_folder(path, area)]
 
     def _open_folder(self, folder: str, area: Area) -> list[str]:
         if self._observer:

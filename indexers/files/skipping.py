@@ -74,9 +74,7 @@ def reason_by_bytes(start: bytes) -> str | None:
     if b"\0" not in start:
         return None
     halves = start[0:64:2], start[1:64:2]
-    if any(
-        not any(zeros) and all(letters) and letters.isascii() for zeros, letters in (halves, halves[::-1])
-    ):
+    if any(not any(zeros) and all(letters) and letters.isascii() for zeros, letters in (halves, halves[::-1])):
         return "binary, or UTF-16 text; if it is text, save it as UTF-8"
     return "binary"
 
@@ -115,7 +113,5 @@ def _is_minified(text: str) -> bool:
     """Nearly all of it is in very long lines with few spaces. One embedded image or table does not make it so."""
     if len(text) < MINIFIED_LINE or len(text) < 200 * text.count("\n"):
         return False
-    dense = (
-        line for line in text.split("\n") if len(line) >= MINIFIED_LINE and line.count(" ") * 10 < len(line)
-    )
+    dense = (line for line in text.split("\n") if len(line) >= MINIFIED_LINE and line.count(" ") * 10 < len(line))
     return sum(map(len, dense)) * 10 > len(text) * 9

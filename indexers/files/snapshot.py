@@ -21,6 +21,4 @@ def take_snapshot(root: Path, env: Mapping[str, str]) -> Snapshot:
     with git.start("status", "-z", "--porcelain=v1", "--no-renames", "--untracked-files=all") as status:
         commit = git.run("rev-parse", "--quiet", "--verify", "HEAD", no=1).strip()
         changes, _ = git.finish(status)
-    return Snapshot(
-        commit or None, tuple(sorted({printable(line[3:].rstrip("/")) for line in fields(changes)}))
-    )
+    return Snapshot(commit or None, tuple(sorted({printable(line[3:].rstrip("/")) for line in fields(changes)})))

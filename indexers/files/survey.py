@@ -12,9 +12,7 @@ class Survey(NamedTuple):
     scope: frozenset[str] | None  # None: the whole listing. A path in scope but in neither dict is gone.
 
 
-def make_survey(
-    stamps: dict[str, int], refused: dict[str, str], scope: Iterable[str] | None = None
-) -> Survey:
+def make_survey(stamps: dict[str, int], refused: dict[str, str], scope: Iterable[str] | None = None) -> Survey:
     """Refuse the names that are not UTF-8, since they can be neither stored nor printed. Takes over `stamps`."""
     for path in list(filterfalse(str.isascii, stamps)):
         if printable(path) != path:

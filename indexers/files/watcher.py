@@ -1,0 +1,174 @@
+"""Keeps a listing current by scanning again only what the kernel, or git's own files, say has changed."""
+
+import os
+import time
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from brain.settings.files import IGNORE_FILE
+from indexers.files.areas import Area, GitArea
+from indexers.files.ignoring import folders_above
+from indexers.files.inotify import OVERFLOW, REMOVED, UNMOUNT, Inotify, Unwatchable
+from indexers.files.scan import MAX_FILES, Observer, Scan
+from indexers.files.stamps import UNSETTLED, stamp_of
+from indexers.files.survey import Survey, make_survey
+
+RULE_NAMES = (".git", ".gitignore", IGNORE_FILE)  # a change to one may change all of its folder
+
+
+class Watcher:
+    """Good for one whole survey and the changes that follow it."""
+
+    def __init__(self, root: Path, env: Mapping[str, str], new_scan: Callable[[Observer], Scan]) -> None:
+        self._root = root
+        self._env = env
+        self._new_scan = new_scan
+        self._inotify = Inotify()
+        self._folders: dict[int, str] = {}  # by watch
+        self._watches: dict[str, int | None] = {}
+        self._areas: dict[str, Area] = {}  # of the folders whose files are listed
+        self._indexes: dict[str, tuple[GitArea, Path, int | None]] = {}  # by the area's top
+        self._rule_files: dict[Path, bytes | None] = {}
+        self._tops: dict[Path, int | None] = {}  # no watched parent would report that one was replaced
+        self._stamps: dict[str, int] = {}
+        self._refused: dict[str, str] = {}
+        self._polled: set[str] = set()  # unsettled, or writable under another name
+
+    def start(self, tops: list[Path]) -> Survey:
+        self._tops = {top: _inode(top) for top in tops}
+        if os.path.islink(ignore_file := self._root / IGNORE_FILE):
+            raise Unwatchable(f"{ignore_file} can change elsewhere")
+        scan = self._new_scan(self)
+        scan.everything()
+        self._absorb(scan)
+        return make_survey(scan.stamps, scan.refused)
+
+    def changes(self) -> Survey | None:
+        """What has changed since the last call, or None if only a whole survey can tell."""
+        touched = self._drain()
+        if touched is None or self._rules_changed():
+            return None
+        touched |= self._index_changes()
+        if not touched and not self._polled:
+            return Survey({}, {}, frozenset())
+        paths = {
+            path for path in touched | self._polled if not any(folder[:-1] in touched for folder in folders_above(path))
+        }
+        by_area: dict[Area, list[str]] = defaultdict(list)
+        for path in paths:
+            if area := self._areas.get(path[: path.rfind("/") + 1]):
+                by_area[area].append(path)
+        before = self._drop(paths)
+        scan = self._new_scan(self)
+        for area, members in by_area.items():
+            scan.visit(members, area)
+        self._absorb(scan)
+        if len(self._stamps) > MAX_FILES:
+            return None
+        after: dict[str, int | str] = {**scan.stamps, **scan.refused}
+        scope = {
+            path
+            for path in before.keys() | after.keys()
+            if before.get(path) != after.get(path) or after[path] == UNSETTLED
+        }
+        stamps = {path: stamp for path, stamp in scan.stamps.items() if path in scope}
+        return make_survey(stamps, {path: why for path, why in scan.refused.items() if path in scope}, scope)
+
+    def close(self) -> None:
+        self._inotify.close()
+
+    def before_folder(self, folder: str, area: Area | None) -> None:
+        if folder not in self._watches:
+            watch = self._watches[folder] = self._inotify.add(f"{self._root}/{folder}".rstrip("/"))
+            if watch is not None:
+                self._folders[watch] = folder
+        if area:
+            self._areas[folder] = area
+
+    def before_area(self, area: GitArea) -> None:
+        index, rule_files = area.locate_controls(self._env)
+        self._indexes[area.top] = area, index, _stamp(index)
+        for path in rule_files - self._rule_files.keys():
+            self._rule_files[path] = _content(path)
+
+    def _drain(self) -> set[str] | None:
+        touched = set()
+        for watch, mask, name in self._inotify.drain():
+            if mask & (OVERFLOW | UNMOUNT):
+                return None
+            folder = self._folders.get(watch)
+            if mask & REMOVED and folder is not None and self._root / folder in self._tops:
+                return None  # a new folder in its place may even have the same inode
+            if folder is None or not name:
+                continue
+            if name not in RULE_NAMES:
+                touched.add(folder + name)
+            elif self._root / folder in self._tops:
+                return None
+            else:
+                touched.add(folder[:-1])
+                if area := self._areas.get(folder):
+                    area.forget_rules()
+        return touched
+
+    def _rules_changed(self) -> bool:
+        return any(_inode(top) != inode for top, inode in self._tops.items()) or any(
+            _content(path) != content for path, content in self._rule_files.items()
+        )
+
+    def _index_changes(self) -> set[str]:
+        changed = set()
+        for top, (area, index, known) in self._indexes.items():
+            if (stamp := _stamp(index)) != known or known == UNSETTLED:
+                self._indexes[top] = area, index, stamp
+                changed |= area.reread_index()
+        return changed
+
+    def _drop(self, paths: set[str]) -> dict[str, int | str]:
+        """Forget these paths and all below them, and return what was known of them."""
+        known = set(paths)
+        if gone := {path + "/" for path in paths} & self._watches.keys():
+            folders = {name for name in self._watches if not gone.isdisjoint([*folders_above(name), name])}
+            known.update(p for p in (*self._stamps, *self._refused) if p[: p.rfind("/") + 1] in folders)
+            for folder in folders:
+                self._unwatch(folder)
+        self._polled -= known
+        before: dict[str, int | str] = {path: self._stamps.pop(path) for path in known & self._stamps.keys()}
+        return before | {path: self._refused.pop(path) for path in known & self._refused.keys()}
+
+    def _unwatch(self, folder: str) -> None:
+        self._indexes.pop(folder, None)
+        if area := self._areas.pop(folder, None):
+            area.forget_rules()  # another folder, with other ignore files, may take its place
+        watch = self._watches.pop(folder)
+        if watch is not None and self._folders.get(watch) == folder:  # else it has moved, and its watch too
+            del self._folders[watch]
+            self._inotify.remove(watch)
+
+    def _absorb(self, scan: Scan) -> None:
+        self._stamps |= scan.stamps
+        self._refused |= scan.refused
+        self._polled.update(scan.hard_linked, (p for p, stamp in scan.stamps.items() if stamp == UNSETTLED))
+
+
+def _stamp(path: Path) -> int | None:
+    now = time.time_ns()
+    try:
+        return stamp_of(path.stat(), now)
+    except OSError:
+        return None
+
+
+def _inode(path: Path) -> int | None:
+    try:
+        return path.stat().st_ino
+    except OSError:
+        return None
+
+
+def _content(path: Path) -> bytes | None:
+    try:
+        return path.read_bytes() if os.path.isfile(path) else None
+    except OSError:
+        return None
