@@ -17,15 +17,19 @@ Syntax = Literal["code", "config", "unknown"]
 Span = tuple[int, int]
 
 LOOK_BEHIND = 200
+MAX_EQUALS_SIGNS = 8  # more make a chain of assignments, not a value
 
 ASSIGNMENT = re.compile(
     r"""(?P<name_end>[\w-]{3,40}+) (?P<closer>\\?["'`]\]?|\*\*|\[\d{0,4}\])?
-    (?: [ \t]{0,40}+ (?: :[ ]?[&\w][\w\[\]|.?<>' ]{0,30}?[ ]= | [ ]?string[ ]= | := | => | [?]?={1,3} | :(?!:)(?:\*\*)? ) [ \t]{0,40}+
+    (?: [ \t]{0,40}+ (?: :[ ]?[&\w][\w\[\]|.?<>' ]{0,30}?[ ]= | string[ ]=
+        | := | => | [?]?={1,3} | :(?!:)(?:\*\*)? ) [ \t]{0,40}+
       | (?P<prose>[ ]is:?[ ]) | (?P<space>[ ]) | (?P<comma>,[ ]?) | (?P<tag>>) )
-    (?: (?:[bBrRuUL@]|br|rb)? (?P<quote>\"\"\"|'''|\\?["']|`) (?P<quoted>(?:(?!(?P=quote))(?:[^\\\n]|\\.)){1,4096}+) (?P=quote)
+    (?: (?:[bBrRuUL@]|br|rb)? (?P<quote>\"\"\"|'''|\\?["']|`)
+        (?P<quoted>(?:(?!(?P=quote))(?:[^\\\n]|\\.)){1,4096}+) (?P=quote)
       | (?P<bare>[^\s"'`<\\]{1,512}+) )""",
     re.VERBOSE,
 )
+BARE_REST = re.compile(r"""[^\s"'`<\\]+""")  # of a value too long to judge whole
 NAME_START = re.compile(r"[\w-]{0,60}")
 BLOCK = re.compile(r"[|>][+-]?\r?\n[ \t]{1,80}(\S{1,4096})[ \t]*$", re.MULTILINE)
 EXPRESSION = re.compile(r"[@$:*&!~-]{0,2}[A-Za-z_]\w*(?:(?:\.|->|::|\?\.)[A-Za-z_]\w*)*(?:[(\[{].*|[?!]?[)\]}]*)")
@@ -41,7 +45,7 @@ def find_assigned(text: str, position: int, syntax: Syntax) -> Iterator[Span]:
     if not match or (match["space"] and match["bare"] and "--" not in text[max(0, position - 30) : position]):
         return
     line_start = text[max(0, position - LOOK_BEHIND) : position].rpartition("\n")[2]
-    name_start = len(line_start) - (start.end() if (start := NAME_START.match(line_start[::-1])) else 0)
+    name_start = len(line_start) - (head.end() if (head := NAME_START.match(line_start[::-1])) else 0)
     before, name = line_start[:name_start], line_start[name_start:] + match["name_end"]
     promise = promise_of(name)
     if promise is None or not _assigns(match, before, name):
@@ -56,8 +60,11 @@ def find_assigned(text: str, position: int, syntax: Syntax) -> Iterator[Span]:
         start, value = match.start("bare"), match["bare"]
         if not (syntax == "config" and LINE_END.match(text, match.end()) and "{" not in before):
             value = ARGUMENT_END.split(value, maxsplit=1)[0]
+        if value.count("=") > MAX_EQUALS_SIGNS:
+            return
         if is_secret(promise, value) and _is_literal(match, value, before, name, promise, syntax):
-            yield start, start + len(value)
+            rest = BARE_REST.match(text, match.end()) if value == match["bare"] else None
+            yield start, rest.end() if rest else start + len(value)
 
 
 def _assigns(match: re.Match[str], before: str, name: str) -> bool:

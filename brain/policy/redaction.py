@@ -45,7 +45,8 @@ AUTHORIZATION = re.compile(r"(?:[Bb]earer|Basic|Token) ([\w.~+/-]{16,2000}+=*)",
 KEY_HEADER = re.compile(r"-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----")
 # What may lie between the lines of a key: the quotes, joins, escapes and comment marks of the file around it.
 KEY_LINE = re.compile(
-    r"""(?: [\s"'`+,.;#>*|] | //(?=\s) | \\{1,2}[nr]? | \b[bru](?=["']) | (?:Proc-Type|DEK-Info|Version|Comment):[^\n\\]{0,80} ){0,200}+
+    r"""(?: [\s"'`+,.;#>*|] | //(?=\s) | \\{1,2}[nr]? | \b[bru](?=["'])
+        | (?:Proc-Type|DEK-Info|Version|Comment):[^\n\\]{0,80} ){0,200}+
     ((?:[A-Za-z0-9+/=]|\\/)++)""",
     re.VERBOSE,
 )

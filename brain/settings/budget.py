@@ -32,7 +32,9 @@ def parse_budget(text: str) -> Budget:
     try:
         written = json.loads(text, object_pairs_hook=_without_repeats)
     except (ValueError, RecursionError) as error:
-        raise SettingsError(BUDGET_FILE, f"not valid JSON: {error}; fix it") from error
+        raise SettingsError(
+            BUDGET_FILE, f"not valid JSON: {error}; remove any comment, code fence or trailing comma"
+        ) from error
     if not isinstance(written, dict):
         raise SettingsError(BUDGET_FILE, 'must be an object, such as {"maxTokens": 2000}')
     values = {key: _checked(key, value) for key, value in written.items() if value is not None}
@@ -62,6 +64,7 @@ def _checked(key: str, value: Any) -> Any:
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     values: dict[str, Any] = {}
     for key, value in pairs:
-        if values.setdefault(key, value) != value:
+        if key in values and values[key] != value:
             raise SettingsError(BUDGET_FILE, f"{key!r:.80} is given twice; keep one")
+        values[key] = value
     return values

@@ -17,7 +17,7 @@ from vault.decisions import is_decision_folder
 
 class InitReport(NamedTuple):
     languages: tuple[str, ...]
-    commands: Commands
+    commands: dict[str, str | None]
     decision_folders: tuple[str, ...]
     written: tuple[str, ...]
     kept: tuple[str, ...]  # these were there already
@@ -37,7 +37,8 @@ def initialise(root: Path, paths: Sequence[str], env: Mapping[str, str] | None =
     written = tuple(name for name, text in texts.items() if _create(root / name, text))
     if env is not None and CONFIG_FILE in written:
         trust.approve(root, env, [ask for ask in trust.pending(root, env) if ask.key.startswith("commands.")])
-    return InitReport(languages, commands, folders, written, tuple(sorted(texts.keys() - written)))
+    kept = tuple(name for name in texts if name not in written)
+    return InitReport(languages, commands._asdict(), folders, written, kept)
 
 
 def _config_text(commands: Commands, folders: Sequence[str]) -> str:

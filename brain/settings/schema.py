@@ -45,7 +45,9 @@ def parse_config(text: str) -> tuple[dict[str, Any], list[str]]:
     try:
         document = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        raise SettingsError(CONFIG_FILE, f"not valid TOML: {error}; fix it") from error
+        raise SettingsError(
+            CONFIG_FILE, f"not valid TOML: {error}; look for missing quotes, a code fence or a no-break space"
+        ) from error
     if type(version := document.get("version")) is int and version > FORMAT_VERSION:
         raise SettingsError(CONFIG_FILE, f"version {version} is newer than this program reads; upgrade brain")
     commands = document.pop("commands", {})

@@ -13,6 +13,7 @@ SECRETS = [
     ('{"apiKey": "@"}', RANDOM),
     ('token: str = "@"', RANDOM),
     ("export DB_PASSWORD=@", "swordfish"),
+    ("API_TOKEN=@", RANDOM * 20),
     ("  password: @", "hunter2"),
     ("The password is @.", "hunter2"),
     ("Authorization: Bearer @", RANDOM),
