@@ -19,6 +19,7 @@ from brain.store.vectors import VectorIndex
 
 CACHE_FOLDER = ".brain/cache"
 INDEX_NAME = "brain.db"
+MAX_FOLDER_BYTES = 480  # SQLite opens no path longer than 512
 
 # The code that decides what an index holds.
 _MAKERS = (
@@ -54,10 +55,10 @@ def _code_files(place: str) -> Iterator[str]:
 
 
 def cache_folder(root: Path, env: Mapping[str, str]) -> Path:
-    """In the project, unless that is read-only or a link there could lead our writes elsewhere."""
+    """In the project, unless that is read-only or too deep, or a link there could lead our writes elsewhere."""
     folder = root / CACHE_FOLDER
     with suppress(OSError):
-        if os.path.realpath(folder) == str(folder):
+        if os.path.realpath(folder) == str(folder) and len(os.fsencode(folder)) <= MAX_FOLDER_BYTES:
             folder.mkdir(parents=True, exist_ok=True)
             entries = {entry.name: entry.is_file(follow_symlinks=False) for entry in os.scandir(folder)}
             if all(entries.values()) and os.access(folder, os.W_OK):

@@ -218,3 +218,7 @@ def test_a_vault_outside_is_read_only_once_approved(repo):
     assert "brain trust" in repo.notices.heard[0]
     repo.brain("trust", "--yes")
     assert repo.found("zeppelin") == ["../notes/Idea.md"]
+
+
+def test_a_project_too_deep_for_sqlite_keeps_its_index_elsewhere(new_repo):
+    assert new_repo(git=False).at("/".join(["deep" * 30] * 5)).write({"a.txt": "word"}).found("word") == ["a.txt"]
