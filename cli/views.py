@@ -130,7 +130,16 @@ def print_status(call: Call, status: Status, limit: int) -> None:
 
 
 def print_init(call: Call, report: "InitReport") -> None:
-    call.print_json(report._asdict())
+    if call.wants_json:
+        return call.print_json(report._asdict())
+    fields = {
+        "Languages": ", ".join(report.languages),
+        **{name.capitalize(): command for name, command in report.commands.items()},
+        "Decisions": ", ".join(report.decision_folders),
+        "Written": ", ".join(report.written),
+        "Kept": ", ".join(report.kept),
+    }
+    return print_rows(call, [_field(name, value) for name, value in fields.items() if value])
 
 
 def print_done(call: Call, as_json: object, sentence: str) -> None:

@@ -1,6 +1,7 @@
 """Reads files and hands each to its indexer. This runs in the workers."""
 
 from collections.abc import Sequence
+from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from brain.records import Document
 from brain.store.repository import Revision
 from brain.store.rows import rows_of
 from indexers.code import read_code
-from indexers.files.reading import read_file
+from indexers.files.reading import decode_file, read_file
 from indexers.plain import read_plain
 from vault.decisions import is_rst_record
 
@@ -30,9 +31,11 @@ def extract(root: Path, decision_folders: Sequence[str], files: Sequence[Suspect
 
 def _revision(root: Path, decision_folders: Sequence[str], file: Suspect) -> Revision:
     try:
-        digest, text, warnings = read_file(root, file.path)
+        data = read_file(root, file.path)
+        digest = sha256(data).hexdigest()
         if digest == file.known_digest:
             return Revision(file.path, file.stamp, digest)
+        text, warnings = decode_file(file.path, data)
         document = _document(file.path, text, decision_folders)
         document = document._replace(warnings=[*warnings, *document.warnings])
         return Revision(file.path, file.stamp, digest, rows_of(file.path, text, document))

@@ -12,7 +12,7 @@ import apsw
 
 from brain.git import fields, open_git
 from brain.listener import Listener
-from brain.settings.cache import user_cache_folder
+from brain.settings.root import user_cache_folder
 from brain.store import Store
 from brain.store.connection import DAMAGE, delete_index
 from brain.store.vectors import VectorIndex

@@ -44,3 +44,7 @@ def user_config_folder(env: Mapping[str, str]) -> Path | None:
         return Path(chosen)
     home = home_folder(env)
     return home / ".config" if home else None
+
+
+def user_cache_folder(env: Mapping[str, str]) -> Path:
+    return Path(env.get("XDG_CACHE_HOME") or (home_folder(env) or Path.home()) / ".cache")

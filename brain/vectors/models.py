@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from brain.errors import BrainError
-from brain.settings.cache import user_cache_folder
+from brain.settings.root import user_cache_folder
 
 if TYPE_CHECKING:
     import numpy as np

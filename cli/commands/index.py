@@ -18,7 +18,7 @@ def init(context: typer.Context, _json: Json = False) -> None:
 
     call = call_of(context)
     project = call.project()
-    views.print_init(call, initialise(project.root, project.read(lambda query: query.paths())))
+    views.print_init(call, initialise(project.root, project.read(lambda query: query.paths()), call.env))
 
 
 def index(

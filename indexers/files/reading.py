@@ -3,7 +3,6 @@
 import io
 import os
 import stat
-from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,24 +14,27 @@ CONFIG_SUFFIXES = frozenset("cfg cnf conf example ini npmrc properties sample ya
 
 
 class FileText(NamedTuple):
-    digest: str  # SHA-256 of the bytes on disk
     text: str  # redacted, with `\n` line ends
     warnings: tuple[str, ...]
 
 
-def read_file(root: Path, path: str) -> FileText:
+def read_file(root: Path, path: str) -> bytes:
     """Read a file that a survey has listed, or raise `SkipFile` with the reason not to."""
     _skip_if(skipping.reason_by_name(path))
     try:
-        data = _read_bytes(f"{root}/{path}")
+        return _read_bytes(f"{root}/{path}")
     except OSError as error:
         raise SkipFile(f"unreadable: {error.strerror}") from error
+
+
+def decode_file(path: str, data: bytes) -> FileText:
+    """Raises `SkipFile` too, for what only the text shows."""
     text = io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig", errors="replace").read()
     _skip_if(skipping.reason_by_text(path, text))
     warnings: tuple[str, ...] = ()
     if "\ufffd" in text and (replaced := text.count("\ufffd") - data.count("\ufffd".encode())):
         warnings = (f"not UTF-8: {replaced} unreadable characters were replaced; save it as UTF-8",)
-    return FileText(sha256(data).hexdigest(), redact(text, _syntax_of(path)), warnings)
+    return FileText(redact(text, _syntax_of(path)), warnings)
 
 
 def _read_bytes(place: str) -> bytes:
