@@ -7,7 +7,7 @@ from brain.store.edges import CallingFile, Node
 from brain.store.query import Definition
 
 MOST_NAMESAKES = 3  # with more, `test_base.py` says nothing about which `base.py` it tests
-_TEST_AFFIX = re.compile(r"^test_|[_.-](?:test|spec|unittest)s?$|(?<=[a-z0-9])(?:Tests?|Spec)$")
+_TEST_AFFIX = re.compile(r"^test_|[_.-](?:test|spec|unittest)s?$|(?<=\w)(?:Tests?|Spec)$")
 _FOLDER_FILES = frozenset({"__init__", "index", "mod", "lib", "main", "tests", "test"})
 _TEST_NAMES = {"python": re.compile("test"), "go": re.compile("Test|Example|Fuzz")}
 

@@ -11,7 +11,7 @@ from brain.store.query import Definition, Query, Source
 MOST_GO_NAMES = 8
 _ATTRIBUTE = re.compile(r"@[\w.]*Test\w*|#\[[\w:]*test|\[(?:Fact|Theory|Test)")
 _MARKED_BY_ATTRIBUTE = ("java", "kotlin", "rust", "csharp")
-_NAMED_BY_RULE = ("python", "go", "java", "kotlin", "csharp")
+_NAMED_BY_RULE = ("python", "go")
 _CRATE = re.compile(r"(?:(.*?)/)??(src|tests)/(.*)\.rs")
 
 
@@ -38,7 +38,8 @@ def is_runnable(query: Query, definition: Definition) -> bool:
     if source.language != "rust" and not _may_hold_tests(source):
         return False
     if symbol.kind in ("suite", "test", "class"):
-        return symbol.kind != "class" or ("Test" in symbol.signature and "." not in symbol.name)
+        is_test_class = "Test" in symbol.signature and "." not in symbol.name and _is_named_as_test(source.path)
+        return symbol.kind != "class" or is_test_class
     if not is_test_name(definition):
         return False
     if source.language in _MARKED_BY_ATTRIBUTE:
