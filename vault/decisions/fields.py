@@ -63,6 +63,10 @@ def label_words(label: str) -> str:
     return " ".join(re.sub(r"[\W\d_]", " ", label.casefold()).split())
 
 
+def field_name(label: str) -> str | None:
+    return _NAMES.get(label_words(label))
+
+
 def passages(note: Note) -> Iterator[Passage]:
     """The record's sections, without code, comments and those about an option or an example."""
     prose = note.body.prose.split("\n")[:MAX_LINES]
@@ -93,7 +97,7 @@ def passages(note: Note) -> Iterator[Passage]:
 def front_matter_fields(note: Note) -> Iterator[Field]:
     front_matter = note.front_matter
     for key, values in front_matter.properties.items():
-        if name := _NAMES.get(label_words(key)):
+        if name := field_name(key):
             yield Field(name, [Line(line, text[:MAX_LINE_CHARACTERS]) for text, line in values])
     if front_matter.warning:  # one stray colon in the title should not cost a record its status
         written = enumerate(note.lines[: front_matter.last_line], 1)
@@ -141,7 +145,7 @@ def _unmarked(text: str) -> str:
 
 def _labelled(line: Line) -> Field | None:
     found = _LABELLED.match(_unmarked(line.text))
-    name = found and _NAMES.get(label_words(found[1] or found[3]))
+    name = found and field_name(found[1] or found[3])
     if not found or not name:
         return None
     value = (found[2] or found[4] or "").strip()
@@ -151,7 +155,7 @@ def _labelled(line: Line) -> Field | None:
 def _line_fields(lines: Sequence[Line]) -> Iterator[Field]:
     for position, (number, text) in enumerate(lines):
         cells = _cells(text)
-        names = [_NAMES.get(label_words(cell)) for cell in cells]
+        names = [field_name(cell) for cell in cells]
         if any(names):
             is_header = position + 2 < len(lines) and re.fullmatch(r"[\s|:-]+", lines[position + 1].text)
             if is_header and (len(cells) > 2 or all(names)):  # labels above, values below

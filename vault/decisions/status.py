@@ -86,6 +86,12 @@ def status_of(text: str) -> Status | None:
     return _ALONE.get(re.sub(r"[\W\d]", "", text))
 
 
+def status_words(text: str) -> list[tuple[int, int]]:
+    """Where the words that may be a status stand in the text as it is written."""
+    lowered = "".join(" " if letter in "*_`" else letter.lower()[0] for letter in text)
+    return [word.span() for word in _WORD.finditer(lowered)]
+
+
 def opens_with_status(text: str) -> bool:
     return bool(_WORD.match(re.sub(r"^\W*(?:status\W*)?", "", _plain(text))))
 

@@ -1,0 +1,69 @@
+"""Writes a user's text into YAML, Markdown, links and file names so that it stays text."""
+
+import posixpath
+import re
+import unicodedata
+from urllib.parse import quote as percent_encoded
+
+MAX_SLUG_BYTES = 72
+
+_PLAIN_YAML = re.compile(r"[A-Za-z][\w./@ -]*(?<! )|\d{4}-\d\d-\d\d(?:T\d\d:\d\d:[\d.]+Z)?", re.ASCII)
+_YAML_WORDS = frozenset("y n yes no on off true false null".split())
+_PUNCTUATION = r"[!-/:-@\[-`{-~]"
+_CODE_SPAN = r"(?<!`)(`[^`\n]+`)(?!`)"
+_MARKUP = re.compile(
+    rf"{_CODE_SPAN}|\\(?={_PUNCTUATION}|$)|[`*\[\]<$|~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|(?<!\S)#"
+    r"|(?<=%)%|%(?=%)|(?<==)=|=(?==)|^>|^[-=](?=[-= ]*$)"
+)
+_ESCAPE = re.compile(rf"\\({_PUNCTUATION})|{_CODE_SPAN}")
+
+
+def one_line(text: str) -> str:
+    return " ".join("".join(" " if unicodedata.category(c) in ("Cc", "Cs") else c for c in text).split())
+
+
+def tidy(text: str) -> str:
+    """Without control characters, indents and blank lines at the ends."""
+    return "\n".join(map(one_line, text.splitlines())).strip()
+
+
+def yaml_text(text: str, quote: str = "") -> str:
+    """A scalar that every YAML reader takes for this text, or for a date where it is one."""
+    if quote == "'" and text.isprintable():
+        return "'{}'".format(text.replace("'", "''"))
+    if quote != '"' and _PLAIN_YAML.fullmatch(text) and text.casefold() not in _YAML_WORDS:
+        return text
+    escaped = (f"\\{c}" if c in '"\\' else c if c.isprintable() else f"\\U{ord(c):08x}" for c in text)
+    return f'"{"".join(escaped)}"'
+
+
+def markdown_text(line: str) -> str:
+    """One line that opens no heading, link, tag, comment or HTML. Code spans and list marks are left to work."""
+    return _MARKUP.sub(lambda found: found[1] or f"\\{found[0]}", line)
+
+
+def from_markdown_text(text: str) -> str:
+    return _ESCAPE.sub(lambda found: found[1] or found[2], text)
+
+
+def code_span(text: str) -> str:
+    fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
+    return f"`{text}`" if fence == "`" else f"{fence} {text} {fence}"
+
+
+def link_to(source: str, target: str, shown: str) -> str:
+    """A Markdown link from one file of the project to another. It is safe in a table too."""
+    # Both get the same deep root, since a vault outside the project has paths that start with `..`.
+    root = "/_" * (source.count("../") + target.count("../") + 1)
+    relative = posixpath.relpath(f"{root}/{target}", posixpath.dirname(f"{root}/{source}"))
+    destination = re.sub(r"[^\w./-]", lambda found: percent_encoded(found[0]), relative)
+    return f"[{markdown_text(re.sub(r'[][|`]', '', shown))}]({destination})"
+
+
+def slug(text: str, separator: str = "-") -> str:
+    """The first words, for a file name. Letters of any script are kept."""
+    letters = unicodedata.normalize("NFC", text.lower()).replace("'", "").replace("’", "")
+    words = "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in letters).split()
+    whole = separator.join(words)
+    cut = whole.encode()[:MAX_SLUG_BYTES].decode(errors="ignore")
+    return whole if cut == whole else cut.rpartition(separator)[0] or cut
