@@ -47,4 +47,5 @@ class Document(NamedTuple):
     tags: Sequence[str] = ()
     links: Sequence[Link] = ()
     decision: str = ""  # a `vault.decisions.DecisionRecord` as JSON
+    remembered: str = ""  # a `vault.facts.FactRecord` as JSON
     warnings: Sequence[str] = ()

@@ -1,4 +1,4 @@
-"""Turns a Markdown file into a note, spec or decision, cut at its headings."""
+"""Turns a Markdown file into a note, spec, decision or fact, cut at its headings."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
@@ -7,6 +7,7 @@ from itertools import accumulate
 from brain.records import Chunk, Document, Kind, Link
 from indexers.plain import cut_lines
 from vault.decisions.reading import read_decision
+from vault.facts import read_fact
 from vault.markdown import Heading
 from vault.note import Note, parse_note
 
@@ -15,6 +16,8 @@ MAX_SECTION_CHARACTERS = 4000
 
 def read_note(path: str, text: str, decision_folders: Sequence[str] = ()) -> Document:
     note = parse_note(path, text)
+    if note.type == "fact":
+        return _fact(note)
     record = None if note.type == "spec" else read_decision(note, decision_folders)
     is_spec = note.type == "spec" or "specs" in path.casefold().split("/")[:-1]
     kind: Kind = "decision" if record else "spec" if is_spec else "note"
@@ -29,6 +32,23 @@ def read_note(path: str, text: str, decision_folders: Sequence[str] = ()) -> Doc
         links=[Link(*link) for link in note.links],
         decision=record.to_json() if record else "",
         warnings=list(filter(None, (note.front_matter.warning, *(record.warnings if record else ())))),
+    )
+
+
+def _fact(note: Note) -> Document:
+    """Its id is its title, since that is what `forget` takes. Its properties would outweigh its text in a pack."""
+    record, warnings = read_fact(note)
+    body = _Cutter(note).cut(note.front_matter.last_line + 1, len(note.lines))
+    return Document(
+        "fact",
+        "markdown",
+        [Chunk(start, end) for start, end in body],
+        title=record.id,
+        aliases=note.aliases,
+        tags=note.tags,
+        links=[Link(*link) for link in note.links],
+        remembered=record.to_json(),
+        warnings=warnings,
     )
 
 

@@ -137,6 +137,10 @@ class Query:
         select = "SELECT substr(name, 2) FROM label WHERE source = ? AND name GLOB '#*'"
         return [tag for (tag,) in self.db.execute(select, (source,))]
 
+    def fact_records(self) -> tuple[str, ...]:
+        """Each a `vault.facts.FactRecord` as JSON."""
+        return tuple(record for (record,) in self.db.execute("SELECT record FROM remembered"))
+
     def decisions(self) -> dict[str, Decision]:
         """Every decision by its path, with what the other records say of it."""
         if self._decisions is None:

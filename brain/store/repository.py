@@ -83,6 +83,8 @@ def _insert(db: apsw.Connection, source: int, rows: Rows) -> None:
         )
     if rows.decision:
         db.execute("INSERT INTO decision VALUES (?, ?)", (source, rows.decision))
+    if rows.remembered:
+        db.execute("INSERT INTO remembered VALUES (?, ?)", (source, rows.remembered))
 
 
 def _write_text(db: apsw.Connection, command: str | None, source: int, chunks: list[TextRow], whole: TextRow) -> None:
@@ -114,7 +116,7 @@ def _clear(db: apsw.Connection, path: str) -> int | None:
         _write_text(db, "delete", source, *text_rows(path, source_text(db, source), labels, chunks))
         for table in ("symbol", "chunk", "link"):
             db.execute(f"DELETE FROM {table} WHERE id BETWEEN ? AND ?", span)
-        for table in ("content", "label", "decision"):
+        for table in ("content", "label", "decision", "remembered"):
             db.execute(f"DELETE FROM {table} WHERE source = ?", (source,))
         db.execute("DELETE FROM sketch WHERE tier = ? AND chunk BETWEEN ? AND ?", (tier, *span))
     return int(source)

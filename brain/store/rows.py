@@ -29,6 +29,7 @@ class Rows(NamedTuple):
     labels: set[str]
     links: list[tuple[int, str, str, bool, str]]
     decision: str
+    remembered: str
     facts: bytes
 
 
@@ -66,6 +67,7 @@ def rows_of(path: str, text: str, document: Document) -> Rows:
         {name.casefold() for name in [*names, *(f"#{tag}" for tag in document.tags)] if name},
         [(*link, link_key(link.target or path)) for link in document.links],
         document.decision,
+        document.remembered,
         document.facts,
     )
 

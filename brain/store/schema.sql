@@ -72,6 +72,7 @@ CREATE TABLE link (
 CREATE INDEX link_by_key ON link (key);
 
 CREATE TABLE decision (source INTEGER PRIMARY KEY, record TEXT NOT NULL);
+CREATE TABLE remembered (source INTEGER PRIMARY KEY, record TEXT NOT NULL);
 
 -- An int8 vector, keyed by the text that it was made from, so that no text is embedded twice.
 CREATE TABLE embedding (id INTEGER PRIMARY KEY, key INTEGER NOT NULL UNIQUE, vector BLOB NOT NULL);

@@ -12,6 +12,7 @@ from brain.settings.files import IGNORE_FILE, read_settings_file
 from brain.settings.trust import may_read
 from indexers.files.ignoring import Patterns
 from indexers.files.scan import Scan, outside_vault
+from indexers.files.siblings import SiblingFacts
 from indexers.files.survey import Survey, make_survey
 
 if TYPE_CHECKING:
@@ -30,8 +31,12 @@ class Tree:
         # What a link leads to can change without an event in any folder of ours.
         self._watch = watch and sys.platform == "linux" and not settings.follow_links
         self._watcher: Watcher | None = None
+        self._siblings = SiblingFacts(self._root, settings.vault)
 
     def survey(self) -> Survey:
+        return self._siblings.add_to(self._own_survey())
+
+    def _own_survey(self) -> Survey:
         if self._watch and (survey := self._watched_survey()):
             return survey
         scan = Scan(self._root, self._settings, self._env, self._excluded())

@@ -1,0 +1,81 @@
+"""Tells which facts hold, now or at any moment."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from datetime import datetime
+from functools import lru_cache
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from brain.moments import now
+from brain.store.query import Query
+from vault.facts import FactRecord, timestamp
+
+_ALWAYS = "0000"  # sorts before every time
+
+
+class Fact(NamedTuple):
+    """A fact among the others. Its record's `valid_until` is the earliest end that any source gives."""
+
+    record: FactRecord
+    successor: str | None  # the path of the fact that ended it
+    copies: tuple[str, ...]  # other notes with the same id
+
+    def holds_at(self, time: str) -> bool:
+        until = self.record.valid_until
+        return (self.record.valid_from or _ALWAYS) <= time and (until is None or time < until)
+
+
+class Lapse(NamedTuple):
+    """Why a note of a fact is not to be given as current."""
+
+    status: Literal["superseded", "forgotten", "later", "copy"]
+    successor: str | None = None  # a path
+
+
+def lapsed_facts(query: Query, root: Path, env: Mapping[str, str], moment: datetime | None = None) -> dict[str, Lapse]:
+    """The notes of facts that do not hold, by path."""
+    time = timestamp(moment or now())
+    lapsed: dict[str, Lapse] = {}
+    for fact in known_facts(query, root, env).values():
+        lapsed |= dict.fromkeys(fact.copies, Lapse("copy"))
+        if time < (fact.record.valid_from or _ALWAYS):
+            lapsed[fact.record.path] = Lapse("later")
+        elif not fact.holds_at(time):
+            lapsed[fact.record.path] = Lapse("superseded" if fact.successor else "forgotten", fact.successor)
+    return lapsed
+
+
+def valid_facts(query: Query, root: Path, env: Mapping[str, str], moment: datetime | None = None) -> list[FactRecord]:
+    """Those that hold, the most recent first."""
+    time = timestamp(moment or now())
+    valid = [fact.record for fact in known_facts(query, root, env).values() if fact.holds_at(time)]
+    return sorted(valid, key=lambda record: (record.valid_from or _ALWAYS, record.id), reverse=True)
+
+
+def known_facts(query: Query, root: Path, env: Mapping[str, str]) -> dict[str, Fact]:
+    """Every fact by its id. A project without facts costs one empty query."""
+    records = query.fact_records()
+    return _settled(records, ()) if records else {}
+
+
+@lru_cache(maxsize=4)
+def _settled(records: tuple[str, ...], ends: tuple[tuple[str, str], ...]) -> dict[str, Fact]:
+    return settle_facts(map(FactRecord.from_json, records), dict(ends))
+
+
+def settle_facts(records: Iterable[FactRecord], recorded_ends: Mapping[str, str]) -> dict[str, Fact]:
+    notes: defaultdict[str, list[FactRecord]] = defaultdict(list)
+    for record in sorted(records, key=lambda each: (each.path.startswith("../"), each.path.count("/"), each.path)):
+        notes[record.id].append(record)
+    successors: defaultdict[str, list[tuple[str, str]]] = defaultdict(list)
+    for record, *_ in notes.values():
+        for old in set(record.supersedes) - {record.id}:
+            successors[old].append((record.valid_from or _ALWAYS, record.path))
+    facts = {}
+    for id, (record, *copies) in notes.items():
+        since, successor = min(successors[id], default=(None, None))
+        ends = [since, recorded_ends.get(id), record.valid_until, *(copy.valid_until for copy in copies)]
+        until = min(filter(None, ends), default=None)
+        facts[id] = Fact(record._replace(valid_until=until), successor, tuple(copy.path for copy in copies))
+    return facts

@@ -1,0 +1,85 @@
+"""Adds to a survey the facts that only the repository's other worktrees have, each under the path that leads to it."""
+
+import os
+import stat
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from indexers.files.stamps import UNSETTLED, stamp_of
+from indexers.files.survey import Survey, printable
+
+
+class SiblingFacts:
+    """It runs no git command. With one worktree a look costs a failed system call or two."""
+
+    def __init__(self, root: Path, vault: str) -> None:
+        self._root, self._vault = root, vault
+        self._reported: dict[str, int] = {}
+        self._listings: dict[str, tuple[int, dict[str, str]]] = {}  # by folder: its stamp, and its notes
+
+    def add_to(self, survey: Survey) -> Survey:
+        before, found = self._reported, dict(self._look())
+        self._reported = found
+        if survey.scope is None:
+            return survey._replace(stamps=survey.stamps | found) if found else survey
+        changed = {path: stamp for path, stamp in found.items() if stamp == UNSETTLED or before.get(path) != stamp}
+        scope = survey.scope.union(changed, before.keys() - found.keys())
+        return Survey(survey.stamps | changed, survey.refused, scope)
+
+    def _look(self) -> Iterator[tuple[str, int]]:
+        others = [] if self._vault.startswith("..") else other_worktrees(self._root)
+        if not others:
+            return
+        from vault.facts import folders_of_facts
+
+        now, folders = time.time_ns(), folders_of_facts(self._vault)
+        seen = {key for folder in folders for key in self._notes(os.path.normpath(f"{self._root}/{folder}"), now)}
+        for folder in (os.path.normpath(f"{other}/{folder}") for other in others for folder in folders):
+            notes = self._notes(folder, now)
+            for key in notes.keys() - seen:
+                with suppress(OSError):
+                    if stat.S_ISREG((status := os.lstat(f"{folder}/{notes[key]}")).st_mode):
+                        seen.add(key)
+                        path = os.path.relpath(f"{folder}/{notes[key]}", self._root)
+                        yield from [(path, stamp_of(status, now))] if printable(path) == path else ()
+
+    def _notes(self, folder: str, now: int) -> dict[str, str]:
+        """File names by the part that a new title would leave as it is."""
+        from vault.facts import FILE_NAME
+
+        try:
+            stamp = stamp_of(os.stat(folder), now)
+            if stamp == UNSETTLED or self._listings.get(folder, (None,))[0] != stamp:
+                names = sorted(os.listdir(folder)) if os.path.realpath(folder) == folder else []
+                self._listings[folder] = stamp, {note[1]: note[0] for note in map(FILE_NAME.fullmatch, names) if note}
+        except OSError:
+            return {}
+        return self._listings[folder][1]
+
+
+def other_worktrees(root: Path) -> list[str]:
+    """Read from git's own pointer files, the main checkout first."""
+    common, found = f"{root}/.git", []
+    with suppress(OSError):
+        if os.path.isfile(common):
+            common = _pointed_to(f"{_pointed_to(common)}/commondir")
+            found += [os.path.dirname(common)] if os.path.basename(common) == ".git" else []
+        for name in sorted(os.listdir(f"{common}/worktrees")):
+            with suppress(OSError):
+                found.append(os.path.dirname(_pointed_to(f"{common}/worktrees/{name}/gitdir")))
+    return [folder for folder in found if folder != str(root) and _belongs(folder, common)]
+
+
+def _belongs(folder: str, common: str) -> bool:
+    """A copied repository still lists the original's worktrees, and they point back to the original."""
+    with suppress(OSError):
+        return f"{folder}/.git" == common or os.path.dirname(_pointed_to(f"{folder}/.git")) == f"{common}/worktrees"
+    return False
+
+
+def _pointed_to(file: str) -> str:
+    with open(file, "rb", buffering=0) as pointer:
+        target = os.fsdecode(pointer.read(4096)).removeprefix("gitdir:").strip()
+    return os.path.normpath(os.path.join(os.path.dirname(file), target))
