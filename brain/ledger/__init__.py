@@ -1,0 +1,16 @@
+"""What was done, by whom and when: append-only receipts in hash chains, and the state folded from them.
+
+Two agents in two worktrees confirm a note. `home` leads both to one folder in the main checkout. The first takes the
+lock; `identity` says who it is, `receipts` redacts the data and seals it with the hash of the receipt before, and
+`chains` appends the line and syncs it to disk. Only then is the receipt returned. The second takes the lock and asks
+for the state: `folding` reads just the bytes that are new since the last fold, so it sees that receipt however long
+the chain is. Had the first been killed in mid-line, the second would set the fragment aside and go on. Later,
+`listing` reads the chains backwards and `verifying` checks every link.
+"""
+
+from brain.ledger.folding import Fold
+from brain.ledger.ledger import Ledger, Transaction
+from brain.ledger.receipts import Chain, Receipt
+from brain.store.folded import Table
+
+__all__ = ["Chain", "Fold", "Ledger", "Receipt", "Table", "Transaction"]

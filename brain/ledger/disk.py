@@ -1,0 +1,44 @@
+"""File access that follows no symbolic link, and writes that reach the disk."""
+
+import fcntl
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+SMALL_BYTES = 1024 * 1024
+
+
+@contextmanager
+def opened(path: str, flags: int) -> Iterator[int]:
+    descriptor = os.open(path, flags | os.O_NOFOLLOW | os.O_NONBLOCK, 0o666)
+    try:
+        yield descriptor
+    finally:
+        os.close(descriptor)
+
+
+def read_small(path: str) -> bytes:
+    """Empty if there is no such file."""
+    try:
+        with opened(path, os.O_RDONLY) as file:
+            return os.read(file, min(os.fstat(file).st_size, SMALL_BYTES))
+    except (FileNotFoundError, NotADirectoryError):
+        return b""
+
+
+def write_all(file: int, data: bytes) -> None:
+    while data:
+        data = data[os.write(file, data) :]
+
+
+def sync(file: int) -> None:
+    # On macOS, `fsync` leaves the data in the drive's cache. Not every file system there can do better.
+    try:
+        fcntl.fcntl(file, fcntl.F_FULLFSYNC)  # type: ignore[attr-defined, unused-ignore]
+    except (AttributeError, OSError):
+        os.fsync(file)
+
+
+def sync_folder(path: str) -> None:
+    with opened(path, os.O_RDONLY) as folder:
+        sync(folder)

@@ -1,0 +1,134 @@
+"""Finds the folder of state that all worktrees share, and keeps git's hands off it. It starts no git.
+
+`git clean -fdx` skips a folder that is a repository of its own, so ours holds an empty `.git`. Git never checks out
+such a path, which also tells our folder from one that came with a clone.
+"""
+
+import hashlib
+import os
+import re
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from brain.errors import BrainError
+from brain.ledger.disk import opened, read_small, sync_folder
+
+SEED = "seed"
+EXCLUDED = b"/.brain/state/"
+
+_WORKTREE_SETTING = re.compile(rb'^\s*worktree\s*=\s*"?(.+?)"?\s*$', re.MULTILINE)
+
+
+class Home(NamedTuple):
+    project: str
+    checkout: str  # the main one, or the folder that holds a bare repository
+    state: str
+    git_folder: str | None
+
+    @property
+    def folder(self) -> str:
+        return f"{self.state}/ledger"
+
+
+def find_home(root: Path) -> Home:
+    git_folder = _common_git_folder(str(root))
+    checkout = _main_checkout(git_folder) if git_folder else os.path.realpath(root)
+    if checkout:
+        return Home(os.path.basename(checkout), checkout, f"{checkout}/.brain/state", git_folder)
+    beside, name = os.path.split(str(git_folder))  # several bare repositories may lie side by side
+    project = os.path.basename(beside) if name.startswith(".") else name.removesuffix(".git")
+    return Home(project, beside, f"{beside}/.brain/state/{name}", git_folder)
+
+
+def _common_git_folder(root: str) -> str | None:
+    folder = f"{root}/.git"
+    if os.path.isfile(folder):
+        folder = _pointed_at(root, read_small(os.path.realpath(folder)).removeprefix(b"gitdir: "))
+        folder = _pointed_at(folder, read_small(f"{folder}/commondir"))
+    return os.path.realpath(folder) if os.path.isfile(f"{folder}/HEAD") else None
+
+
+def _main_checkout(git_folder: str) -> str | None:
+    if os.path.basename(git_folder) == ".git":
+        return os.path.dirname(git_folder)
+    if setting := _WORKTREE_SETTING.search(read_small(f"{git_folder}/config")):  # a submodule
+        checkout = os.path.realpath(_pointed_at(git_folder, setting[1]))
+        return checkout if _common_git_folder(checkout) == git_folder else None
+    return None
+
+
+def _pointed_at(folder: str, pointer: bytes) -> str:
+    return os.path.join(folder, os.fsdecode(pointer.rstrip(b"\r\n").replace(b"\0", b"")))
+
+
+def check_is_ours(home: Home) -> None:
+    if os.path.realpath(home.folder) != home.folder:
+        raise BrainError("foreign-state", f"a symbolic link lies on the way to {home.folder}; remove the link")
+    marker = f"{home.folder}/.git"
+    # In this order, since another process may be making the folder: the marker is the first thing in it.
+    if (
+        not os.path.isdir(marker)
+        and os.path.isdir(home.folder)
+        and os.listdir(home.folder)
+        and not os.path.isdir(marker)
+    ):
+        raise BrainError(
+            "foreign-state",
+            f"{home.folder} came with the project's files, so it is not used; move it away, or `git rm -r` it",
+        )
+
+
+def clone_id(home: Home) -> str | None:
+    """None until the first write. A copy of the seed has another inode and change time, and so gives another id."""
+    try:
+        with opened(f"{home.folder}/{SEED}", os.O_RDONLY) as seed:
+            status, content = os.fstat(seed), os.read(seed, 64)
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    place = b"%d %d %d" % (os.stat(home.folder).st_ino, status.st_ino, status.st_ctime_ns)
+    return hashlib.sha256(content + place).hexdigest()[:16]
+
+
+def make_folder(home: Home) -> None:
+    """Make the folder, or mend what hides and shields it."""
+    is_shielded = os.path.exists(f"{home.folder}/.git/HEAD") and os.path.isdir(f"{home.folder}/.git/refs")
+    if not is_shielded:
+        os.makedirs(f"{home.checkout}/.brain", exist_ok=True)
+    _hide(home)
+    if not is_shielded:
+        # Both, since git cleans inside the outer one if the project tracks a file there.
+        for folder in (home.state, home.folder):
+            if os.path.islink(f"{folder}/.git"):
+                raise BrainError("foreign-state", f"{folder}/.git is a symbolic link; remove it")
+            for part in ("objects", "refs"):
+                os.makedirs(f"{folder}/.git/{part}", exist_ok=True)
+            _create(f"{folder}/.git/HEAD", b"ref: refs/heads/main\n")
+
+
+def plant_seed(home: Home) -> None:
+    """The caller holds the lock."""
+    with opened(f"{home.folder}/{SEED}.new", os.O_WRONLY | os.O_CREAT | os.O_TRUNC) as draft:
+        os.write(draft, os.urandom(16).hex().encode())
+        os.fsync(draft)
+    os.rename(f"{home.folder}/{SEED}.new", f"{home.folder}/{SEED}")
+    for folder in (home.folder, home.state, os.path.dirname(home.state), home.checkout):
+        sync_folder(folder)
+
+
+def _hide(home: Home) -> None:
+    """The ignore file serves where `.git` is read-only and beats a project's `!*/`. The exclude outlives a clean."""
+    _create(f"{home.checkout}/.brain/.gitignore", b"/.gitignore\n/state/\n")
+    if home.git_folder:
+        with suppress(OSError):
+            excludes = read_small(f"{home.git_folder}/info/exclude")
+            if EXCLUDED not in excludes.splitlines():
+                os.makedirs(f"{home.git_folder}/info", exist_ok=True)
+                with opened(f"{home.git_folder}/info/exclude", os.O_WRONLY | os.O_CREAT | os.O_APPEND) as file:
+                    os.write(file, (b"\n" if excludes[-1:].strip(b"\n") else b"") + EXCLUDED + b"\n")
+
+
+def _create(path: str, content: bytes) -> None:
+    if not os.path.lexists(path):
+        with suppress(FileExistsError), opened(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL) as file:
+            os.write(file, content)

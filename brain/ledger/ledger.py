@@ -1,0 +1,241 @@
+"""The ledger of one project, as one caller writes and reads it."""
+
+import os
+import threading
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import apsw
+
+from brain.errors import BrainError
+from brain.ledger import folding
+from brain.ledger.chains import ChainFiles, append, find_chains
+from brain.ledger.folding import Fold
+from brain.ledger.home import Home, check_is_ours, clone_id, find_home, make_folder, plant_seed
+from brain.ledger.identity import identify
+from brain.ledger.receipts import MAX_BYTES, STATE_CHAINS, Chain, Link, Receipt, seal
+from brain.listener import Listener
+from brain.locks import lock_if_free, locked
+from brain.store.connection import DAMAGE, delete_index
+from brain.store.folded import FoldedStore, Table
+
+SEGMENT_BYTES = 4 * 1024 * 1024
+SEGMENTS_KEPT = 4
+PRUNED = "ledger.pruned"
+LOG_PATIENCE_SECONDS = 2
+
+_UNWRITABLE = (OSError, apsw.CantOpenError, apsw.ReadOnlyError, apsw.FullError, apsw.IOError)
+_held: set[tuple[int, str]] = set()  # thread and path of each lock that this process holds
+
+
+class Ledger:
+    """Making one costs nothing, and nothing is created before the first write."""
+
+    def __init__(self, root: Path, env: Mapping[str, str]) -> None:
+        self._root, self._env = root, env
+        self.key = env.get("BRAIN_HMAC_KEY") or None
+
+    @cached_property
+    def home(self) -> Home:
+        return find_home(self._root)
+
+    @cached_property
+    def _identity(self) -> dict[str, Any]:
+        return identify(self._root, self.home, self._env)
+
+    @property
+    def actor(self) -> str:
+        """As receipts will name it."""
+        return str(self._content("", {}, None)["actor"])
+
+    def record(
+        self, action: str, data: Mapping[str, Any], *, chain: Chain = "shared", task: str | None = None
+    ) -> Receipt:
+        """Append a receipt, durably unless it is for the log. `task` overrides the caller's BRAIN_TASK."""
+        with self._refusing(action):
+            content, clone = self._content(action, data, task), self._prepare()
+            with self._lock(chain):
+                if chain == "log":
+                    self._rotate_log(clone)
+                return self._append(content, chain, clone)
+
+    def log(self, action: str, data: Mapping[str, Any], listener: Listener) -> Receipt | None:
+        """Append to the log. A failure is a notice."""
+        try:
+            return self.record(action, data, chain="log")
+        except BrainError as error:
+            listener.notice(f"not logged: {error}")
+            return None
+
+    @contextmanager
+    def transaction(self) -> Iterator["Transaction"]:
+        """Hold the lock of the shared and private chains, to check the state and record with nothing between."""
+        with ExitStack() as cleanup:
+            with self._refusing("the change"):
+                self._prepare()
+                cleanup.enter_context(self._lock("shared"))
+            yield Transaction(self, cleanup)
+
+    @contextmanager
+    def state(self, fold: Fold) -> Iterator[Table]:
+        """The fold's state, with every receipt so far in it. Where the ledger is absent or foreign, it is empty."""
+        with closing(self._folded(fold)) as store, store.reading():
+            yield store.table(fold.name)
+
+    def chains(self) -> list[ChainFiles]:
+        """Of every clone."""
+        check_is_ours(self.home)
+        return list(find_chains(self.home.folder).values()) if os.path.isdir(self.home.folder) else []
+
+    def prune(self) -> int:
+        """Empty the log, and give the number of bytes freed."""
+        with self._refusing(PRUNED):
+            if not any(files.chain == "log" for files in self.chains()):
+                return 0
+            clone = self._prepare()
+            with self._lock("log"):
+                return self._start_segment(clone, keep=0)
+
+    def _content(self, action: str, data: Mapping[str, Any], task: str | None) -> dict[str, Any]:
+        from brain.policy.structured import redact_json
+
+        lineage = self._identity["lineage"] | ({"task": task} if task else {})
+        content: dict[str, Any] = redact_json({**self._identity, "lineage": lineage, "data": data})
+        return content | {"action": action}
+
+    def _prepare(self) -> str:
+        """Make the folder ready for a write, and give this clone's id."""
+        check_is_ours(self.home)
+        make_folder(self.home)
+        while not (clone := clone_id(self.home)):
+            with self._lock("shared"):
+                if not clone_id(self.home):
+                    plant_seed(self.home)
+        return clone
+
+    def _append(self, content: Mapping[str, Any], chain: Chain, clone: str, segment: str | None = None) -> Receipt:
+        chains = find_chains(self.home.folder)
+        own = chains.pop((chain, clone), ChainFiles(self.home.folder, chain, clone, []))
+        end = own.end()
+        # What is recorded in the light of another chain must be folded after it, whatever the two clocks say.
+        others = [files.end().clock for files in chains.values() if "log" not in (chain, files.chain)]
+        after = end._replace(clock=max([end.clock, *others]))
+        receipt = seal({**content, "chain": chain, "clone": clone}, after, self.key)
+        if len(line := receipt.line()) > MAX_BYTES:
+            raise ValueError(f"a receipt may have {MAX_BYTES // 1024} KiB, and this has {len(line) // 1024}")
+        segment = segment or (own.segments[-1] if own.segments else own.segment_from(receipt.seq))
+        append(own, segment, line, Link(receipt.seq, receipt.clock, receipt.hash))
+        return receipt
+
+    def _rotate_log(self, clone: str) -> None:
+        own = find_chains(self.home.folder).get(("log", clone))
+        if own and own.segments and os.lstat(own.segments[-1]).st_size >= SEGMENT_BYTES:
+            self._start_segment(clone, keep=SEGMENTS_KEPT - 1)
+
+    def _start_segment(self, clone: str, keep: int) -> int:
+        """Drop all but `keep` segments, and the logs of the clones that this one was copied from."""
+        logs = {key[1]: files for key, files in find_chains(self.home.folder).items() if key[0] == "log"}
+        own = logs.pop(clone, ChainFiles(self.home.folder, "log", clone, []))
+        fresh = own.segment_from(own.end().seq + 1)
+        kept = [*(own.segments[-keep:] if keep else []), fresh]
+        # The receipt comes first: it is how `verify` tells pruning from tampering.
+        first_kept = int(kept[0].removesuffix(".ndjson").rpartition("-")[2])
+        self._append(self._content(PRUNED, {"before": first_kept}, None), "log", clone, fresh)
+        dropped = [path for files in (own, *logs.values()) for path in files.segments if path not in kept]
+        freed = sum(os.lstat(path).st_size for path in dropped)
+        for path in [*(files.head_path for files in logs.values()), *dropped, *(f"{path}.torn" for path in dropped)]:
+            Path(path).unlink(missing_ok=True)
+        return freed
+
+    def _folded(self, fold: Fold) -> FoldedStore:
+        try:
+            check_is_ours(self.home)
+        except BrainError:
+            return _in_memory(fold, [])
+        if not (clone := clone_id(self.home)):
+            return _in_memory(fold, [])
+        path = f"{self.home.folder}/{'log' if 'log' in fold.chains else 'state'}-{clone}.db"
+        try:
+            try:
+                return self._caught_up(path, fold, clone)
+            except DAMAGE:
+                with self._lock(fold.chains[0]):
+                    delete_index(Path(path))
+                return self._caught_up(path, fold, clone)
+        except _UNWRITABLE:
+            return _in_memory(fold, self._segments(fold, clone))
+
+    def _caught_up(self, path: str, fold: Fold, clone: str) -> FoldedStore:
+        with ExitStack() as on_failure:
+            store = on_failure.enter_context(closing(FoldedStore(path, syncs="log" not in fold.chains)))
+            if not folding.is_current(store, fold, self._segments(fold, clone)):
+                with self._lock(fold.chains[0]):
+                    folding.catch_up(store, fold, self._segments(fold, clone))
+            on_failure.pop_all()
+            return store
+
+    def _segments(self, fold: Fold, clone: str) -> list[str]:
+        """Of other clones, only the shared chains count."""
+        chains = [files for files in find_chains(self.home.folder).values() if files.chain in fold.chains]
+        return [path for files in chains if files.chain == "shared" or files.clone == clone for path in files.segments]
+
+    @contextmanager
+    def _lock(self, chain: Chain) -> Iterator[None]:
+        """A thread may take it again. The log has its own, so that no search waits for a transaction."""
+        path = f"{self.home.folder}/{'state' if chain in STATE_CHAINS else 'log'}.lock"
+        holder = threading.get_ident(), path
+        with ExitStack() as release:
+            if holder not in _held:
+                release.enter_context(_take(Path(path), chain))
+                _held.add(holder)
+                release.callback(_held.remove, holder)
+            yield
+
+    @contextmanager
+    def _refusing(self, action: str) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            advice = "check the disk's free space and the folder's permissions"
+            raise BrainError("cannot-record", f"cannot record {action} in the ledger ({error}); {advice}") from error
+        except (ValueError, TypeError, RecursionError) as error:
+            raise BrainError("bad-receipt", f"cannot record {action} ({error}); give less, or plainer, data") from error
+
+
+class Transaction:
+    """Each receipt is durable when `record` returns, and stays even if the block then fails."""
+
+    def __init__(self, ledger: Ledger, cleanup: ExitStack) -> None:
+        self._ledger, self._cleanup = ledger, cleanup
+        self.record = ledger.record
+
+    def state(self, fold: Fold) -> Table:
+        """Ask again after `record`, to see its effect."""
+        return self._cleanup.enter_context(closing(self._ledger._folded(fold))).table(fold.name)
+
+
+def _in_memory(fold: Fold, segments: Sequence[str]) -> FoldedStore:
+    store = FoldedStore(":memory:")
+    folding.catch_up(store, fold, segments)
+    return store
+
+
+def _take(path: Path, chain: Chain) -> AbstractContextManager[None]:
+    return locked(path, lambda _holder: None) if chain in STATE_CHAINS else _locked_soon(path)
+
+
+@contextmanager
+def _locked_soon(path: Path) -> Iterator[None]:
+    """A suspended process that holds the log must not hang every search."""
+    deadline = time.monotonic() + LOG_PATIENCE_SECONDS
+    while time.monotonic() < deadline:
+        with lock_if_free(path) as held:
+            if held is not None:
+                yield
+                return
+        time.sleep(0.0005)
+    raise BlockingIOError(f"another process holds {path}")

@@ -1,0 +1,80 @@
+"""Finds receipts, newest first. It reads the chains backwards, and parses only the lines that could match."""
+
+import heapq
+from collections.abc import Iterable, Iterator
+from datetime import UTC, date, datetime, time, timedelta
+from itertools import islice
+from typing import NamedTuple
+
+from brain.errors import UsageError
+from brain.ledger.chains import ChainFiles
+from brain.ledger.receipts import Receipt, canonical, parse, timestamp
+
+MOST_COUNTED = 1000  # of the receipts left out; counting them all would read the whole ledger
+
+_UNITS = {"m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+
+
+class Filter(NamedTuple):
+    actor: str | None = None
+    task: str | None = None
+    session: str | None = None
+    action: str | None = None  # `task` also matches `task.claim`
+    since: str | None = None  # both ends are timestamps, and inclusive
+    until: str | None = None
+
+    def admits(self, receipt: Receipt) -> bool:
+        return (
+            self.actor in (None, receipt.actor)
+            and self.task in (None, receipt.lineage.get("task"))
+            and self.session in (None, receipt.lineage.get("session"))
+            and (self.action is None or f"{receipt.action}.".startswith(f"{self.action}."))
+            and (self.since or "") <= receipt.time <= (self.until or "~")
+        )
+
+    def needle(self) -> bytes:
+        """Bytes that every admitted line holds."""
+        wanted = next(filter(None, (self.task, self.session, self.actor)), None)
+        return canonical(wanted) if wanted else canonical(self.action or "")[:-1]
+
+
+class Page(NamedTuple):
+    receipts: list[Receipt]
+    omitted: int
+    omitted_is_exact: bool
+
+
+def list_receipts(chains: Iterable[ChainFiles], wanted: Filter, limit: int = 0, offset: int = 0) -> Page:
+    found = heapq.merge(*(_matches(files, wanted) for files in chains), key=lambda r: r.order, reverse=True)
+    receipts = list(islice(found, offset, offset + limit if limit else None))
+    omitted = sum(1 for _ in islice(found, MOST_COUNTED + 1))
+    return Page(receipts, min(omitted, MOST_COUNTED), omitted <= MOST_COUNTED)
+
+
+def _matches(files: ChainFiles, wanted: Filter) -> Iterator[Receipt]:
+    until = (wanted.until or "").encode()
+    for line in files.lines_backwards(wanted.needle()):
+        if until and line.endswith(b'Z"}') and line[-len(until) - 2 : -2] > until:  # `time` sorts last in a line
+            continue
+        if receipt := parse(line):
+            if wanted.admits(receipt):
+                yield receipt
+            elif wanted.since and receipt.time < wanted.since and timestamp(receipt.clock) < wanted.since:
+                return  # the clock never runs back, and is never behind the time
+
+
+def read_moment(text: str, now: datetime, *, day_ends: bool = False) -> str:
+    """The timestamp for a date, a time or an age such as `2h`. Without an offset, it is in UTC."""
+    try:
+        if text[:-1].isdigit() and text[-1] in _UNITS:
+            moment = now - timedelta(**{_UNITS[text[-1]]: int(text[:-1])})
+        elif len(text) <= len("2027-01-02"):
+            moment = datetime.combine(date.fromisoformat(text), time.max if day_ends else time.min)
+        else:
+            moment = datetime.fromisoformat(text)
+        return timestamp((moment.replace(tzinfo=moment.tzinfo or UTC) - _EPOCH) // timedelta(microseconds=1))
+    except (ValueError, OverflowError):
+        raise UsageError(
+            f"{text[:40]!r} is no time; give a date (2027-01-02), a time (2027-01-02T15:04+01:00) or an age (2h, 7d)"
+        ) from None

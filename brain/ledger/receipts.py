@@ -1,0 +1,129 @@
+"""A receipt, and its one spelling as a line. docs/ledger.md describes the format, which must stay readable."""
+
+import hashlib
+import hmac
+import json
+import os
+import time
+from collections.abc import Mapping
+from typing import Any, Literal, NamedTuple
+
+from brain.errors import BrainError
+
+SCHEMA = 1
+MAX_BYTES = 1024 * 1024
+
+Chain = Literal["shared", "private", "log"]
+STATE_CHAINS: tuple[Chain, ...] = ("shared", "private")
+
+_ENCODER = json.JSONEncoder(sort_keys=True, separators=(",", ":"), allow_nan=False)
+
+
+class Receipt(NamedTuple):
+    schema: int
+    id: str
+    time: str
+    project: str
+    actor: str
+    action: str
+    data: dict[str, Any]
+    lineage: dict[str, str | None]  # run, session, task, parent
+    model: dict[str, str | None]  # name, and source: declared, reported or unknown
+    chain: Chain
+    clone: str
+    seq: int
+    clock: int  # microseconds, but always past that of every receipt which its writer could see
+    prev: str | None
+    hash: str
+    hmac: str | None
+
+    @property
+    def order(self) -> tuple[int, str, str, int]:
+        """Its place among the receipts of all chains, which is the same in every clone."""
+        return self.clock, self.clone, self.chain, self.seq
+
+    @property
+    def is_intact(self) -> bool:
+        return self.hash == _digest(self._asdict())
+
+    def is_signed_with(self, key: str) -> bool:
+        return hmac.compare_digest(str(self.hmac).encode(errors="replace"), _signature(self.hash, key).encode())
+
+    def line(self) -> bytes:
+        return canonical(self._asdict()) + b"\n"
+
+
+class Link(NamedTuple):
+    """The end of a chain, to which the next receipt is tied."""
+
+    seq: int = 0
+    clock: int = 0
+    hash: str | None = None
+
+
+_TYPES: dict[str, Any] = {
+    **dict.fromkeys(Receipt._fields, str),
+    **dict.fromkeys(("schema", "seq", "clock"), int),
+    **dict.fromkeys(("data", "lineage", "model"), dict),
+    **dict.fromkeys(("prev", "hmac"), (str, type(None))),
+}
+
+
+def canonical(value: Any) -> bytes:
+    return _ENCODER.encode(value).encode()
+
+
+def seal(content: Mapping[str, Any], after: Link, key: str | None) -> Receipt:
+    """`content` is redacted, and has every field that does not follow from the time or from the chain's end."""
+    now = time.time_ns() // 1000
+    fields = {**content, "schema": SCHEMA, "id": _uuid7(now), "time": timestamp(now)}
+    fields |= {"seq": after.seq + 1, "clock": max(now, after.clock + 1), "prev": after.hash}
+    digest = _digest(fields)
+    return Receipt(**fields, hash=digest, hmac=_signature(digest, key) if key else None)
+
+
+def parse(line: bytes) -> Receipt | None:
+    """None if the line is no receipt."""
+    try:
+        fields = _DECODER.decode(line.decode().removeprefix("\ufeff"))
+        if fields["schema"] > SCHEMA:
+            raise BrainError(
+                "newer-ledger",
+                f"the ledger has a receipt of format {fields['schema']}, and this Brain reads up to {SCHEMA}; "
+                "upgrade Brain",
+            )
+        receipt = Receipt(**fields)
+    except (ValueError, TypeError, KeyError, RecursionError):
+        return None
+    return receipt if all(map(isinstance, receipt, _TYPES.values())) else None
+
+
+def timestamp(microseconds: int) -> str:
+    """UTC at a fixed width, so that times compare as text."""
+    seconds, fraction = divmod(microseconds, 1_000_000)
+    return "{:04}-{:02}-{:02}T{:02}:{:02}:{:02}.{:06}Z".format(*time.gmtime(seconds)[:6], fraction)
+
+
+def _finite(text: str) -> float:
+    canonical(number := float(text))  # refuses what could not be hashed
+    return number
+
+
+_DECODER = json.JSONDecoder(parse_float=_finite, parse_constant=_finite)
+
+
+def _digest(fields: Mapping[str, Any]) -> str:
+    content = {name: value for name, value in fields.items() if name not in ("hash", "hmac")}
+    return hashlib.sha256(canonical(content)).hexdigest()
+
+
+def _signature(digest: str, key: str) -> str:
+    return hmac.new(os.fsencode(key), digest.encode(errors="replace"), "sha256").hexdigest()
+
+
+def _uuid7(microseconds: int) -> str:
+    """RFC 9562, with the fraction of the millisecond in the twelve bits after the version."""
+    milliseconds, fraction = divmod(microseconds, 1000)
+    tail = 0b10 << 62 | int.from_bytes(os.urandom(8)) >> 2
+    digits = f"{milliseconds:012x}7{fraction * 4096 // 1000:03x}{tail:016x}"
+    return f"{digits[:8]}-{digits[8:12]}-{digits[12:16]}-{digits[16:20]}-{digits[20:]}"

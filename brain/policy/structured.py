@@ -1,0 +1,41 @@
+"""Redacts a JSON value, in which a name and the secret that it is given are separate strings."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any
+
+from brain.policy.redaction import MARKER, redact
+from brain.policy.secrets import Promise, is_secret, promise_of
+
+LONGEST_NAME = 100
+
+
+def redact_json(value: Any, promise: Promise | None = None) -> Any:
+    """A copy made of dictionaries and lists. `promise` is that of the name which holds `value`."""
+    if isinstance(value, str):
+        return MARKER if promise and is_secret(promise, value) else redact(value)
+    if isinstance(value, (list, tuple)):
+        before = [None, *value]
+        return [redact_json(item, _of_option(word) or promise) for word, item in zip(before, value, strict=False)]
+    if isinstance(value, Mapping):
+        return _redact_object(value)
+    return MARKER if promise is Promise.PASSWORD and type(value) is int and value >= 1000 else value
+
+
+def _redact_object(members: Mapping[Any, Any]) -> dict[str, Any]:
+    copy: dict[str, Any] = {}
+    for name, value in members.items():
+        key = redact(str(name))
+        if key in copy:  # two names were secrets
+            key += f" {len(copy)}"
+        copy[key] = redact_json(value, _of_name(key[-LONGEST_NAME:]))
+    return copy
+
+
+def _of_option(word: Any) -> Promise | None:
+    """In a command's words, `--password` names the next one."""
+    is_option = isinstance(word, str) and word.startswith("--") and "=" not in word
+    return _of_name(word[-LONGEST_NAME:]) if is_option else None
+
+
+_of_name = lru_cache(maxsize=512)(promise_of)

@@ -1,0 +1,24 @@
+import pytest
+
+from brain.policy.redaction import MARKER
+from brain.policy.structured import redact_json
+
+KEY = "ghp_" + "a1B2" * 9
+
+
+@pytest.mark.parametrize(
+    ("value", "expected"),
+    [
+        ({"a": [({"b": f"use {KEY}"},)]}, {"a": [[{"b": f"use {MARKER}"}]]}),
+        ({"dbPassword": ["swordfish", 123456]}, {"dbPassword": [MARKER, MARKER]}),
+        (["psql", "--password", "swordfish", "shop"], ["psql", "--password", MARKER, "shop"]),
+        ({KEY: 1, KEY + "x": 2}, {MARKER: 1, f"{MARKER} 1": 2}),
+    ],
+)
+def test_secrets_are_masked_at_any_depth(value, expected):
+    assert redact_json(value) == expected
+
+
+def test_ordinary_data_stays():
+    value = {"tokens": 1800, "digest": "9f2c41d07be3" * 4, "key": "vault", "password": None, "id": "auth/token.py:1-9"}
+    assert redact_json(value) == value
