@@ -1,7 +1,7 @@
 """Turns the uses of names in one file into edges."""
 
 from array import array
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from brain.graph import facts
 from brain.graph.facts import (
@@ -12,6 +12,7 @@ from brain.graph.facts import (
     INHERITS,
     OVERRIDES,
     REFERENCES,
+    SIGNATURE,
     WHOLE_FILE,
     Members,
     decode_body,
@@ -19,7 +20,6 @@ from brain.graph.facts import (
 from brain.graph.resolver import Resolver
 from brain.graph.rules import rules_named
 from brain.graph.values import (
-    EITHER,
     FOREIGN,
     FUNCTION,
     INSTANCE,
@@ -31,6 +31,7 @@ from brain.graph.values import (
     VARIABLE,
     Value,
     alternatives,
+    as_type,
     held,
 )
 from brain.store.graph import EdgeRow, Resolution, UnresolvedRow
@@ -101,7 +102,7 @@ class FileEdges:
         if value.tag is FOREIGN:
             pass
         elif kind == CALLS:
-            callee = self._resolver.choose(value, arguments, self._value)
+            callee = self._resolver.choose(self._rules, value, arguments, self._value)
             if callee.tag:
                 targets = self._called(index, callee, arguments)
             elif expression[0] in (facts.MEMBER, facts.IMPLICIT):
@@ -113,7 +114,7 @@ class FileEdges:
         elif kind == IMPORTS:
             targets = self._imported(expression, value)
         else:
-            targets = [(one.id, kind, self._how(index, one)) for one in alternatives(value) if one.tag is TYPE]
+            targets = [(one.id, kind, self._how(index, one)) for one in alternatives(as_type(value)) if one.tag is TYPE]
         while owners and expression[0] == facts.MEMBER:
             index, owners = expression[1], owners - 1
             expression = self._expressions[index]
@@ -122,21 +123,32 @@ class FileEdges:
 
     def _called(self, index: int, callee: Value, arguments: tuple[int, ...] | None) -> list[Target]:
         targets: list[Target] = []
-        for one in alternatives(callee):
-            how = AS_ALTERNATIVE if held(callee).tag is EITHER else self._how(index, one)
+        choices = self._running(callee)
+        for one in choices:
+            how = AS_ALTERNATIVE if len(choices) > 1 else self._how(index, one)
             if one.tag is FUNCTION or one.tag is TYPE:
                 targets.append((one.id, CALLS, how))
             if one.tag is TYPE or one.tag is SUPER or one.tag is INSTANCE:
                 name = self._rules.call_method if one.tag is INSTANCE else CONSTRUCTOR
                 method = self._lookup.in_type(one, name, one.tag is SUPER) or UNKNOWN
-                method = self._resolver.choose(method, arguments, self._value)
-                targets += [(run.id, CALLS, how) for run in alternatives(method) if run.tag is FUNCTION]
+                method = self._resolver.choose(self._rules, method, arguments, self._value)
+                targets += [(run.id, CALLS, how) for run in self._running(method) if run.tag is FUNCTION]
         if callee.tag is VARIABLE and source_of(callee.id) != self._file.source:
             # To its importers, `lazy_url = lazy(url)` is a function like any other.
             return [*targets, (callee.id, CALLS, BY_IMPORT)]
         if callee.tag is VARIABLE or callee.tag is PROPERTY:
             targets += self._mentioned(index, callee)
         return targets
+
+    def _running(self, callee: Value) -> Sequence[Value]:
+        """The alternatives that a call may run. Declared overloads stand for the body below them."""
+        choices = alternatives(callee)
+        if len(choices) == 1 or self._rules.overloading != "declared":
+            return choices
+        choices = tuple([one for one in choices if one.tag is not MODULE])
+        declared = [one for one in choices if one.tag is FUNCTION and self._lookup.mark_of(one) == SIGNATURE]
+        bodies = [one for one in choices if one not in declared]
+        return bodies if any(one.tag is FUNCTION for one in bodies) else [*bodies, *declared[:1]]
 
     def _mentioned(self, index: int, value: Value) -> list[Target]:
         tag = value.tag
@@ -149,6 +161,8 @@ class FileEdges:
         targets = [(value.id, IMPORTS, BY_IMPORT)] if value.tag in (FUNCTION, TYPE, VARIABLE) else []
         if value.tag is not MODULE and expression[0] == facts.MEMBER:
             value = self._value(expression[1])
+            if targets and not value.files and source_of(targets[0][0]) != self._file.source:
+                targets.append((targets[0][0] | WHOLE_FILE, IMPORTS, BY_IMPORT))
         for path in value.files:
             if path != self._file.path and (file := self._resolver.project.file(path)):
                 targets.append((first_id(file.source) + WHOLE_FILE, IMPORTS, BY_IMPORT))
@@ -191,12 +205,15 @@ class FileEdges:
                 continue
             for name in sorted(members.keys() & inherited.keys() - {CONSTRUCTOR}):
                 for position in _methods(self._file.facts, members[name]):
-                    count = len(self._file.facts.signatures.get(position, (0, 0, ()))[2])
+                    count = self._parameter_count(self._file.facts, position)
                     for other in _methods(file.facts, inherited[name]):
-                        if position not in done and count == len(file.facts.signatures.get(other, (0, 0, ()))[2]):
+                        if position not in done and count == self._parameter_count(file.facts, other):
                             done.add(position)
                             source, target = first_id(self._file.source) + position, first_id(file.source) + other
                             yield source, target, OVERRIDES, self._body.lines[position], 0, BY_RECEIVER
+
+    def _parameter_count(self, interface: facts.Interface, position: int) -> int:
+        return len(interface.signatures.get(position, (0, 0, ()))[2]) if self._rules.overloading == "inherited" else 0
 
 
 def _methods(interface: facts.Interface, member: int) -> list[int]:

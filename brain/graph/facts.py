@@ -31,12 +31,19 @@ ELEMENT: Final = 13  # (container, index): 0 is what iterating or unwrapping giv
 PART: Final = 14  # (tuple, index)
 IMPLICIT: Final = 15  # (instance, name, otherwise): a member written without `this`
 SPECIAL: Final = 16  # (name, operand): left to the language's `Rules.special`
+TYPE_VARIABLE: Final = 17  # (owner, index, bound): without an owner, the receiver's own type
+RECORD: Final = 18  # (names, *values): an object literal or a type without a name
+PASSED: Final = 19  # (callee, arguments, argument index, parameter index): what a callback's parameter receives
+TWOFOLD: Final = 20  # (position, value, type): one name for a variable and for a type
 
 # Every table starts with these, so UNKNOWN and RECEIVER are indexes as well.
 FIRST_EXPRESSIONS: Final = ((UNKNOWN,), (RECEIVER,))
 TUPLE: Final = "tuple"  # the type name of a literal whose elements keep their places
+ARRAY: Final = "[]"
+CALLABLE: Final = "()"  # the type name of a function without a symbol: its result, then its parameters
 CONSTRUCTOR: Final = "<new>"  # the member that calling a type runs
 PROPERTY: Final = "property"  # the mark of a method that reading it calls
+SIGNATURE: Final = "signature"  # the mark of an overload that only declares types
 FIXTURE: Final = "fixture"  # the mark of a function that a test runner calls for its arguments
 WHOLE_FILE: Final = 0xFFFF  # the position of code outside every definition
 

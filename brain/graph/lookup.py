@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from brain.graph import facts
 from brain.graph.facts import CONSTRUCTOR, Members
+from brain.graph.generics import arguments_of, substitute
 from brain.graph.project import File, Project
 from brain.graph.rules import Rules, rules_named
 from brain.graph.values import (
@@ -14,6 +15,7 @@ from brain.graph.values import (
     UNKNOWN,
     Value,
     alternatives,
+    as_type,
     either,
     foreign,
     held,
@@ -34,6 +36,10 @@ class Lookup:
         """The file of a function or type, and its position there."""
         return self.project.file_by_id(source_of(symbol.id)), symbol.id & MAX_ROWS_PER_FILE
 
+    def mark_of(self, function: Value) -> str | None:
+        file, position = self.file_of(function)
+        return file.facts.marks.get(position)
+
     def name(self, file: File, name: str) -> Value:
         """A name as the code of a file sees it."""
         if name in file.facts.names:
@@ -43,7 +49,7 @@ class Lookup:
             neighbour = self.project.file(path)
             if neighbour and name in neighbour.facts.names and not _is_import(neighbour, name):
                 return self._evaluate(neighbour, neighbour.facts.names[name])
-        found = self._in_stars(file, file.facts.stars, name, set())
+        found = rules.ambient(self.project, file, name) or self._in_stars(file, file.facts.stars, name, set())
         return found or (foreign(name) if rules.is_builtin(name) else UNKNOWN)
 
     def in_module(self, rules: Rules, module: Value, name: str) -> Value | None:
@@ -55,7 +61,7 @@ class Lookup:
         for file in files:
             if name in file.facts.exports:
                 return self._evaluate(file, file.facts.exports[name])
-            if name in file.facts.names and not self._is_passed_over(file, module, name):
+            if name in file.facts.names and not rules.lists_exports and not self._is_passed_over(file, module, name):
                 return self._evaluate(file, file.facts.names[name])
         seen = set(module.files)
         starred = (self._in_stars(file, file.facts.stars + file.facts.reexports, name, seen) for file in files)
@@ -83,7 +89,7 @@ class Lookup:
                 seen.add(path)
                 if other is None or not _is_public(rules, other, name):
                     continue
-                if name in other.facts.exports or name in other.facts.names:
+                if name in other.facts.exports or (name in other.facts.names and not rules.lists_exports):
                     return self.in_module(rules, origin, name)
                 waiting += [(other, star) for star in other.facts.stars + other.facts.reexports]
             if origin.tag is MODULE and not origin.files and (found := self.in_module(rules, origin, name)):
@@ -95,7 +101,10 @@ class Lookup:
         layers = self.layers(owner.id)
         has_foreign_base = False
         overloads: list[Value] = []
+        last = 0  # the type that has the overloads, where they cannot lie in several
         for ancestor, file, members in layers:
+            if last and ancestor.id != last:
+                break
             if file is None:
                 if ancestor.tag is FOREIGN and not overloads:
                     has_foreign_base = True
@@ -106,6 +115,7 @@ class Lookup:
                 if not file.facts.signatures or name == CONSTRUCTOR:
                     return found
                 overloads.append(found)
+                last = 0 if rules_named(file.facts.rules).overloading == "inherited" else ancestor.id
         if overloads:
             return overloads[0] if len(overloads) == 1 else either(overloads)
         return SOMETHING_FOREIGN if has_foreign_base else None
@@ -121,10 +131,18 @@ class Lookup:
             own.append((owner, file, members))
             for base in bases:
                 # Of a base that is chosen at run time, the project's own is the one worth following.
-                choices = alternatives(self._evaluate(file, base))
+                choices = alternatives(as_type(self._evaluate(file, base)))
                 value = next((choice for choice in choices if choice.tag is TYPE), choices[0])
-                lines.append(self.layers(value.id) if value.tag is TYPE else [(value, None, {})])
+                lines.append(self._inherited(value) if value.tag is TYPE else [(value, None, {})])
         return own + _linearise(lines)
+
+    def _inherited(self, base: Value) -> list[Layer]:
+        """The base's layers, with the type arguments that its heir gives."""
+        layers = self.layers(base.id)
+        if not base.parts:
+            return layers
+        given = arguments_of(base)
+        return [(base if one.id == base.id else substitute(one, given), file, own) for one, file, own in layers]
 
     def _declarations(self, owner: Value) -> Iterable[tuple[File, Members, list[int]]]:
         home, position = self.file_of(owner)
@@ -133,7 +151,7 @@ class Lookup:
         paths = rules_named(home.facts.rules).extending_files(self.project, home)
         for file in [home, *(self.project.file(path) for path in paths if path != home.path)]:
             for extended, members, bases in file.facts.extensions.get(name, ()) if file else ():
-                if file and owner in alternatives(self._evaluate(file, extended)):
+                if file and any(one[:2] == owner[:2] for one in alternatives(self._evaluate(file, extended))):
                     yield file, members, bases
 
 

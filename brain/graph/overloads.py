@@ -2,42 +2,70 @@
 
 from collections.abc import Callable, Sequence
 
+from brain.graph.facts import ARRAY, CALLABLE, SIGNATURE
 from brain.graph.lookup import Lookup
 from brain.graph.project import File
-from brain.graph.values import FOREIGN, FUNCTION, INSTANCE, UNKNOWN, Value, alternatives, held
+from brain.graph.rules import Rules
+from brain.graph.values import FOREIGN, FUNCTION, INSTANCE, UNKNOWN, Value, alternatives, either, held
 
-_MISFIT = -100
+_EXACT, _MISFIT = 20, -1000
 
 
 def choose_overload(
-    lookup: Lookup, evaluate: Callable[[File, int], Value], callee: Value, arguments: Sequence[Value]
+    lookup: Lookup, evaluate: Callable[[File, int], Value], rules: Rules, callee: Value, arguments: Sequence[Value]
 ) -> Value:
-    """The one function that fits best, or UNKNOWN. Of two with equal parameters the first overrides the other."""
+    """The functions that fit best. Of two with equal parameters the first overrides the other."""
     functions = [one for one in alternatives(callee) if one.tag is FUNCTION]
-    fitting: dict[tuple[Value, ...], Value] = {}
+    if not functions or (rules.overloading != "inherited" and len(functions) == 1):
+        return callee
+    if rules.overloading == "declared":
+        functions = [one for one in functions if lookup.mark_of(one) == SIGNATURE]
+    fitting: dict[tuple[Value, ...], tuple[Value, bool]] = {}
     for function in functions:
         file, position = lookup.file_of(function)
         fewest, most, parameters = file.facts.signatures.get(position, (0, len(arguments), []))
         if fewest <= len(arguments) <= most:
-            fitting.setdefault(tuple([held(evaluate(file, one)) for one in parameters]), function)
+            types = tuple([held(evaluate(file, one)) for one in parameters])
+            fitting.setdefault(tuple(map(_erased, types)), (function, most > len(types)))
     if len(fitting) < 2:
-        return next(iter(fitting.values()), UNKNOWN if functions else callee)
+        return next(iter(fitting.values()))[0] if fitting else UNKNOWN if functions else callee
     scores = {
-        function: sum(_fit(lookup, *pair) for pair in zip(map(held, arguments), parameters, strict=False))
-        for parameters, function in fitting.items()
+        function: _score(lookup, rules, list(map(held, arguments)), parameters, is_variadic)
+        for parameters, (function, is_variadic) in fitting.items()
     }
-    best, second = sorted(scores, key=scores.__getitem__, reverse=True)[:2]
-    return best if scores[best] > scores[second] else UNKNOWN
+    most = max(scores.values())
+    best = [function for function, score in scores.items() if score == most]
+    return best[0] if rules.overloading == "declared" else either(best)
 
 
-def _fit(lookup: Lookup, argument: Value, parameter: Value) -> int:
-    if argument.tag is INSTANCE and parameter.tag in (INSTANCE, FOREIGN):
-        ancestors = [ancestor for ancestor, _, _ in lookup.layers(argument.id)]
-        if any((one.id, one.name) == (parameter.id, parameter.name) for one in ancestors):
-            return 2 if argument == parameter else 1
-        return _MISFIT if parameter.tag is INSTANCE else -1
-    if argument.tag is FOREIGN and argument.name:
-        if parameter.tag is FOREIGN:
-            return 2 if argument.name == parameter.name else -1
-        return _MISFIT if parameter.tag is INSTANCE else 0
-    return 0
+def _erased(parameter: Value) -> Value:
+    return Value(parameter.tag, parameter.id, parameter.name, parameter.parts if parameter.name == ARRAY else ())
+
+
+def _score(lookup: Lookup, rules: Rules, given: list[Value], parameters: Sequence[Value], is_variadic: bool) -> int:
+    if is_variadic and parameters and (rest := parameters[-1]).name == ARRAY and rest.parts:
+        if len(given) != len(parameters) or given[-1].name != ARRAY:
+            parameters = [*parameters[:-1], *rest.parts[:1] * len(given)]
+    return sum(_fit(lookup, rules, *pair) for pair in zip(given, parameters, strict=False)) - is_variadic
+
+
+def _fit(lookup: Lookup, rules: Rules, argument: Value, parameter: Value) -> int:
+    """The nearer the argument's type is to the parameter's, the higher."""
+    if parameter.tag not in (INSTANCE, FOREIGN) or argument.tag not in (INSTANCE, FOREIGN):
+        return 0
+    if argument.tag is INSTANCE:
+        for distance, (ancestor, _, _) in enumerate(lookup.layers(argument.id)):
+            if (ancestor.id, ancestor.name) == (parameter.id, parameter.name):
+                return max(_EXACT - distance, 2)
+    elif not argument.name:
+        return -1 if parameter.tag is INSTANCE else 0
+    elif argument.name == parameter.name:
+        return _EXACT
+    elif parameter.name in (wider := rules.conversions.get(argument.name, ())):
+        return _EXACT - 1 - wider.index(parameter.name)
+    if parameter.name == rules.top_type:
+        return 1
+    if argument.name == CALLABLE:
+        return _MISFIT if parameter.name in rules.conversions else 0
+    is_closed = argument.name in rules.conversions or parameter.name in rules.conversions
+    return _MISFIT if parameter.tag is INSTANCE or is_closed else -1 if argument.tag is INSTANCE else 2

@@ -3,6 +3,7 @@
 Keys are hashes, so a collision resolves a file once too often and never too seldom.
 """
 
+import posixpath
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
 from functools import cached_property
@@ -38,6 +39,12 @@ def folders_above(path: str) -> Iterator[str]:
 
 def join(folder: str, name: str) -> str:
     return f"{folder}/{name}" if folder and name else folder or name
+
+
+def normalise(folder: str, relative: str) -> str:
+    """Where a path that may hold `.` and `..` leads from the folder."""
+    path = posixpath.normpath(posixpath.join(folder, relative))
+    return "" if path == "." else path
 
 
 def keys_spoilt(path: str, package: str, listed: bool) -> Iterator[int]:

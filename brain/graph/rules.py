@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, ClassVar, Literal
 
 from brain.graph.facts import TUPLE
 from brain.graph.project import File, Project
@@ -46,6 +46,20 @@ class Rules:
     container_methods: ClassVar[Mapping[str, Callable[[Elements], Value]]] = {}
     # The members that iterating over, subscripting and calling an instance run.
     iterate_method = subscript_method = call_method = ""
+    # Whether type arguments are followed through the project's own generic types and functions.
+    has_generics = False
+    # Whether importers see only a file's `exports`, and not every name at its top.
+    lists_exports = False
+    # Where a method's overloads are: in all ancestors, in one type, or in signatures declared above its body.
+    overloading: ClassVar[Literal["inherited", "own", "declared"]] = "inherited"
+    # The foreign types that a foreign type converts to, best first. A type listed here converts to no other.
+    conversions: ClassVar[Mapping[str, tuple[str, ...]]] = {}
+    top_type: ClassVar[str | None] = None  # the foreign type that accepts everything
+    # The members that every type has without declaring them.
+    universal_members: ClassVar[frozenset[str]] = frozenset()
+    # The methods of a foreign container that pass its elements to a callback.
+    callback_methods: ClassVar[frozenset[str]] = frozenset()
+    delegate = ""  # the member that names the type to ask for what an instance lacks
 
     def module(self, project: Project, importer: File, specifier: str) -> Value:
         """What an import names: `values.module(name, *files)`, `values.foreign(name)` or `UNKNOWN`."""
@@ -58,6 +72,10 @@ class Rules:
     def neighbours(self, project: Project, file: File, name: str) -> Iterable[str]:
         """The files in which a name is sought without an import: those of the same package."""
         return ()
+
+    def ambient(self, project: Project, file: File, name: str) -> Value | None:
+        """A module that a file may name without binding it."""
+        return None
 
     def extending_files(self, project: Project, file: File) -> Iterable[str]:
         """The other files that may declare methods of this file's types."""
@@ -81,6 +99,10 @@ class Rules:
 
     def instance(self, foreign_type: Value) -> Value:
         return UNKNOWN if foreign_type.name in self.opaque else foreign_type
+
+    def takes(self, foreign_type: Value) -> Elements:
+        """The parameters of a foreign type that stands for a function."""
+        return ()
 
     def special(self, lookup: "Lookup", file: File, name: str, operand: Value) -> Value:
         """The value of a `SPECIAL` expression, which the language's own dialect wrote."""

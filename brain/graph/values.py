@@ -11,17 +11,20 @@ class Tag(IntEnum):
     UNKNOWN = 0
     FOREIGN = 1  # builtin or third-party; `name` is its last name and `parts` are its elements
     MODULE = 2  # `name` means something to the language's rules, and `files` hold its names
-    FUNCTION = 3  # `parts` holds the receiver if that is what it returns
-    TYPE = 4
-    INSTANCE = 5
+    FUNCTION = 3  # `parts` holds the receiver if its result may depend on that
+    TYPE = 4  # `parts` are its type arguments, as instances
+    INSTANCE = 5  # likewise
     SUPER = 6
-    VARIABLE = 7  # `parts` holds its value
-    PROPERTY = 8  # likewise
+    VARIABLE = 7  # `parts` holds its value, and then any type of the same name
+    PROPERTY = 8  # `parts` holds its value
     EITHER = 9
+    RECORD = 10  # `name` lists the names of its `parts`
 
 
 # Reading an attribute of an enum is slow, and these are compared millions of times.
-_, FOREIGN, MODULE, FUNCTION, TYPE, INSTANCE, SUPER, VARIABLE, PROPERTY, EITHER = Tag
+_, FOREIGN, MODULE, FUNCTION, TYPE, INSTANCE, SUPER, VARIABLE, PROPERTY, EITHER, RECORD = Tag
+
+Variable = tuple[int, int]  # a type variable: its owner's id, and its place among the owner's
 
 
 class Value(NamedTuple):
@@ -31,6 +34,7 @@ class Value(NamedTuple):
     parts: tuple["Value", ...] = ()
     files: tuple[str, ...] = ()
     weight: int = 1
+    variable: Variable | None = None  # see `generics`
 
 
 UNKNOWN: Final = Value(Tag.UNKNOWN)
@@ -40,6 +44,26 @@ SOMETHING_FOREIGN: Final = Value(FOREIGN)
 def foreign(name: str, parts: tuple[Value, ...] = ()) -> Value:
     weight = 1 + sum([part.weight for part in parts]) if parts else 1
     return Value(FOREIGN, 0, name, parts, (), weight) if weight <= MAX_WEIGHT else Value(FOREIGN, 0, name)
+
+
+def with_parts(value: Value, parts: tuple[Value, ...]) -> Value:
+    weight = 1 + sum([part.weight for part in parts])
+    if weight > MAX_WEIGHT:
+        parts, weight = (
+            tuple([Value(part.tag, part.id, part.name) if part.tag < VARIABLE else UNKNOWN for part in parts]),
+            1 + len(parts),
+        )
+    return Value(value.tag, value.id, value.name, parts, (), weight)
+
+
+def record(members: Iterable[tuple[str, Value]]) -> Value:
+    known = {name: held(value) for name, value in members if value.tag or value.variable}
+    return with_parts(Value(RECORD, 0, " ".join(known)), tuple(known.values()))
+
+
+def field(owner: Value, name: str) -> Value:
+    names = owner.name.split(" ")
+    return owner.parts[names.index(name)] if owner.parts and name in names else UNKNOWN
 
 
 def module(name: str, *files: str) -> Value:
@@ -56,6 +80,11 @@ def held(value: Value) -> Value:
     return value.parts[0] if value.tag is VARIABLE or value.tag is PROPERTY else value
 
 
+def as_type(value: Value) -> Value:
+    """What a name means where a type is expected."""
+    return value.parts[-1] if value.tag is VARIABLE or value.tag is PROPERTY else value
+
+
 def alternatives(value: Value) -> tuple[Value, ...]:
     value = held(value)
     return value.parts if value.tag is EITHER else (value,)
@@ -63,7 +92,7 @@ def alternatives(value: Value) -> tuple[Value, ...]:
 
 def either(values: Iterable[Value]) -> Value:
     """Any of the values. Unknown ones are left out: each of the others can still be reached."""
-    known = tuple(dict.fromkeys([one for value in values for one in alternatives(value) if one.tag]))
+    known = tuple(dict.fromkeys([one for value in values for one in alternatives(value) if one.tag or one.variable]))
     if len(known) < 2:
         return known[0] if known else UNKNOWN
     weight = sum([value.weight for value in known])

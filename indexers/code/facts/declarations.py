@@ -9,7 +9,7 @@ from tree_sitter import Node
 from brain.graph import facts
 from brain.graph.facts import CONSTRUCTOR, UNKNOWN, Interface, Members
 from indexers.code.definitions import DATA_KINDS, FUNCTION_KINDS, Definition
-from indexers.code.facts.reader import MAX_DEPTH, MAX_PATH_BYTES, Reader, split_path
+from indexers.code.facts.reader import MAX_DEPTH, MAX_PATH_BYTES, TYPE_VARIABLE_PREFIX, Reader, split_path
 from indexers.code.facts.scopes import MAX_ALTERNATIVES, Binding, Scope
 from indexers.code.facts.shapes import children
 from indexers.code.syntax import Match
@@ -28,12 +28,14 @@ class Declarations:
         self.imports: list[tuple[int, Binding]] = []  # offset, what is imported
         self.mentions: list[tuple[int, int, int]] = []  # that no capture shows: offset, position, expression
         self.heritage: list[tuple[int, int, int]] = []  # offset, base, heir
+        self._aliases = {one.position for one in definitions if one.kind == "type"}
         self.yielding = self.in_functions("yield")
         self._stores: list[tuple[int, tuple[str, ...], Binding]] = []  # each `self.name = ...`, with its offset
         self._fields: dict[int, dict[str, list[Binding]]] = defaultdict(dict)  # by the type's expression
 
     def read(self) -> Interface:
         self._bind_definitions()
+        self._bind_type_variables()
         for role in ("parameter", "bind", "bind.element", "assign"):
             for match in self.syntax.matches[role]:
                 self._bind_match(role, match)
@@ -59,9 +61,12 @@ class Declarations:
         dialect, (start, end) = self.reader.dialect, target.byte_range
         scope, kind = scope or self.scopes.at(start), target.type
         if kind in dialect.names:
-            scope.bind(self.syntax.source[start:end].decode(), binding)
+            scope.bind(dialect.variable_prefix + self.syntax.source[start:end].decode(), binding)
         elif depth > MAX_DEPTH:
             return
+        elif kind in dialect.destructures:
+            for part, take in dialect.destructures[kind](self.reader, target):
+                self.bind(part, Binding(binding.ready, self._taken, (binding, take)), scope, depth + 1)
         elif kind in dialect.patterns:
             parts = children(target)
             if len(parts) == 1 and b"," not in self.syntax.source[parts[0].end_byte : end]:
@@ -110,7 +115,7 @@ class Declarations:
             definition, parent = scope.definition, scope.parent
             assert definition and parent
             in_data = definition.parent is not None and definition.parent.kind in DATA_KINDS
-            if definition.position is None or in_data or "." in scope.own_name:
+            if definition.position is None or in_data or "." in scope.own_name or not dialect.is_bound(definition):
                 continue
             ready = parent.start if dialect.hoists else scope.end
             binding = Binding(ready, add, (facts.SYMBOL, definition.position), True, names_symbol=True)
@@ -119,13 +124,38 @@ class Declarations:
             if definition.kind == "constructor" or (parent.is_type and scope.own_name == dialect.constructor):
                 parent.bind(CONSTRUCTOR, binding)
 
+    def _bind_type_variables(self) -> None:
+        bounds: dict[Scope, dict[str, list[Node]]] = defaultdict(dict)
+        for match in sorted(self.syntax.matches["generic"], key=lambda one: one["generic"][0].start_byte):
+            node = match["generic"][0]
+            bounds[self.scopes.at(node.start_byte)].setdefault(self.reader.text(node), []).extend(match.get("type", ()))
+        for scope, variables in bounds.items():
+            for index, (name, nodes) in enumerate(variables.items()):
+                binding = Binding(scope.start, self._type_variable, (scope, index, nodes), True)
+                scope.bind(TYPE_VARIABLE_PREFIX + name if scope.is_type else name, binding)
+
+    def _type_variable(self, scope: Scope, index: int, bounds: list[Node]) -> int:
+        reader = self.reader
+        bound = reader.either(map(reader.value, bounds))
+        owner = reader.type_of(scope) if scope.definition else UNKNOWN
+        return reader.add(facts.TYPE_VARIABLE, owner, index, bound) if owner else reader.wrap(facts.INSTANCE, bound)
+
     def _bind_match(self, role: str, match: Match) -> None:
         target, reader = match[role][0], self.reader
         scope, ready = self.scopes.at(target.start_byte), target.end_byte
         declared, value = match.get("type"), match.get("value")
+        if (
+            scope.start == target.start_byte
+            and scope.definition
+            and scope.definition.kind != "type"
+            and role != "parameter"
+        ):
+            return  # `f = () => 1` is a definition, and bound as one
         if value:
             ready = max(ready, value[0].end_byte)
-        if declared:
+        if declared and "variadic" in match:
+            binding = Binding(ready, self._declared, (match,), True)
+        elif declared:
             binding = Binding(max(ready, declared[0].end_byte), reader.instance, (declared[0],), True)
         elif role == "parameter":
             binding = Binding(ready, reader.dialect.untyped_parameter, (reader, target))
@@ -136,13 +166,28 @@ class Declarations:
             scope = scope.enclosing(lambda one: name in one.bindings) or scope
             if any(one.declared for one in scope.bindings.get(name, ())[:1]):
                 return
-        elif scope.definition and scope.definition.kind == "type":  # an alias opens no scope for its own name
+        elif scope.definition and scope.definition.kind == "type" and target == scope.definition.match["name"][0]:
+            # An alias opens no scope for its own name.
             scope = scope.parent or scope
             binding.ready = scope.start if reader.dialect.hoists else binding.ready + 1
-            scope.bindings.pop(reader.text(target), None)
+            name = reader.text(target)
+            others = scope.bindings.get(name, ())
+            scope.bindings[name] = [*(one for one in others if not self._is_alias(one)), binding]
+            return
         if "hoisted" in match:
             binding.ready = scope.start
         self.bind(target, binding, scope)
+
+    def _is_alias(self, binding: Binding) -> bool:
+        return binding.declared and binding.names_symbol and binding.arguments[1] in self._aliases
+
+    def _declared(self, parameter: Match) -> int:
+        value = self.reader.instance(parameter["type"][0]) if "type" in parameter else UNKNOWN
+        is_element = "variadic" in parameter and parameter["variadic"][0].type == "..."  # `String... names`
+        return self.reader.add(facts.LITERAL, facts.ARRAY, value) if is_element else value
+
+    def _taken(self, whole: Binding, take: Callable[[int], int]) -> int:
+        return take(self.reader.bound([whole]))
 
     def _element(self, container: Node | None) -> int:
         return self.reader.wrap(facts.ELEMENT, self.reader.value(container), 0)
@@ -247,6 +292,7 @@ class Declarations:
             if result:
                 interface.results[position] = result
         interface.marks.update(dict.fromkeys(self.in_functions("property"), facts.PROPERTY))
+        interface.marks.update(dict.fromkeys(self.in_functions("signature"), facts.SIGNATURE))
         if reader.dialect.overloads:
             interface.signatures.update(self._signatures())
 
@@ -259,5 +305,4 @@ class Declarations:
                 matches = by_scope[scope]
                 fewest = sum("optional" not in match and "variadic" not in match for match in matches)
                 most = _ANY_NUMBER if any("variadic" in match for match in matches) else len(matches)
-                types = [self.reader.instance(match["type"][0]) if "type" in match else UNKNOWN for match in matches]
-                yield scope.position, (fewest, most, types)
+                yield scope.position, (fewest, most, list(map(self._declared, matches)))

@@ -15,6 +15,7 @@ from indexers.code.syntax import Syntax
 
 MAX_DEPTH = 80  # nodes and bindings followed for one expression
 MAX_PATH_BYTES = 150
+TYPE_VARIABLE_PREFIX = "<"  # in a type's scope, whose other names are members
 _SEPARATOR = re.compile(rb"\.|::|->|\?\.")
 _PATH = re.compile(rb"[A-Za-z_$][\w$]*+(?:(?:\.|::|->|\?\.)[A-Za-z_$][\w$]*+)*+")
 
@@ -103,7 +104,7 @@ class Reader:
             bindings = scope.bindings.get(name)
             if scope.is_type:
                 if found := self._in_type_body(scope, name, offset, later, inside):
-                    return found, 0 if settled else None
+                    return found, 0 if settled and inside else None
                 if inside or self.dialect.members_seen_by != "body":
                     bindings = None
             if bindings:
@@ -131,10 +132,20 @@ class Reader:
             return self.type_of(scope)
         if name == dialect.super_name:
             return self.wrap(facts.SUPER, self.type_of(scope))
+        if variables := scope.bindings.get(TYPE_VARIABLE_PREFIX + name):
+            return self.bound(variables)
         if dialect.members_seen_by != "methods" or scope.parent is None:
             return UNKNOWN
         otherwise, _ = self._find(scope.parent, name, offset, later, True)
+        if not inside and offset < self._body_start(scope):  # a type's members cannot name its bases
+            return otherwise
         return self.add(facts.IMPLICIT, self.wrap(INSTANCE, self.type_of(scope)), name, otherwise)
+
+    def _body_start(self, scope: Scope) -> int:
+        assert scope.definition
+        nodes = (nodes[0] for role, nodes in scope.definition.match.items() if role.startswith("definition."))
+        body = next((node.child_by_field_name("body") for node in nodes), None)
+        return body.start_byte if body else 0
 
     def type_of(self, scope: Scope) -> int:
         """The type whose body, or whose container, the scope is."""

@@ -110,6 +110,8 @@ class Scopes(Nest[Scope]):
             if one.kind not in DATA_KINDS
         ]
         blocks = [Scope(*node.byte_range, None, False) for node in syntax.nodes("scope")]
+        if ends := {one.end for one in definitions if one.kind == "module"}:  # a namespace's block is the namespace
+            blocks = [block for block in blocks if block.end not in ends]
         super().__init__(self.file, [*self.defined, *self._anonymous_functions(definitions), *blocks])
         for scope in self.spans:
             one = scope.definition

@@ -3,6 +3,9 @@
 A child is picked by its field's name, or by its place among the named children (-1 is the last).
 """
 
+from collections.abc import Iterable
+from itertools import islice
+
 from tree_sitter import Node
 
 from brain.graph import facts
@@ -11,6 +14,7 @@ from indexers.code.facts.dialect import Shape
 from indexers.code.facts.reader import MAX_PATH_BYTES, Reader, split_path
 
 MAX_ELEMENTS = 12  # of a literal; what a longer one holds is unknown
+MAX_MEMBERS = 200  # of a record; later ones are unknown
 Child = str | int
 
 
@@ -121,3 +125,32 @@ def sequence(reader: Reader, node: Node) -> int:
     if node.named_child_count > MAX_ELEMENTS:
         return reader.add(facts.LITERAL, facts.TUPLE)
     return reader.add(facts.LITERAL, facts.TUPLE, *map(reader.value, children(node)))
+
+
+def own_type(reader: Reader, node: Node) -> int:
+    """`this` or `Self` as a type: whatever the receiver's type turns out to be."""
+    scope = reader.scopes.at(node.start_byte).enclosing(lambda one: one.is_type)
+    return reader.add(facts.TYPE_VARIABLE, UNKNOWN, 0, reader.type_of(scope)) if scope else UNKNOWN
+
+
+def record(reader: Reader, members: Iterable[tuple[str, int]]) -> int:
+    known = {name: value for name, value in islice(members, MAX_MEMBERS) if value and " " not in name}
+    return reader.add(facts.RECORD, tuple(known), *known.values())
+
+
+def passed(reader: Reader, function: Node, index: int, callee: Shape) -> int:
+    """What a parameter of an anonymous function receives, if that is an argument. `callee` reads the call."""
+    arguments = function.parent
+    call = arguments.parent if arguments else None
+    if arguments is None or call is None or call.child_by_field_name("arguments") != arguments:
+        return UNKNOWN
+    given = children(arguments)
+    values = [
+        reader.add(facts.LITERAL, facts.CALLABLE) if one.type == function.type else reader.value(one) for one in given
+    ]
+    return reader.wrap(facts.PASSED, callee(reader, call), tuple(values), given.index(function), index)
+
+
+def keyword(reader: Reader, node: Node) -> int:
+    """A builtin type that its text names: `int`, `string`."""
+    return reader.add(facts.LITERAL, reader.text(node))

@@ -34,9 +34,16 @@ def read_facts(dialect: Dialect, syntax: Syntax, symbols: Sequence[Symbol], defi
     uses.add_nodes(CALLS, [match["call"][0] for match in calls if len(match) == 1])
     uses.add_detailed_calls(match for match in calls if len(match) > 1)
     uses.add_nodes(REFERENCES, syntax.nodes("reference"))
+    uses.add_nodes(REFERENCES, _whole_types(syntax))
     declarations.release()
     expressions = reader.expressions[len(interface.expressions) :]
     return facts.encode(interface, Body(expressions, list(uses.indexes), uses.sites, [s.line for s in symbols]))
+
+
+def _whole_types(syntax: Syntax) -> list[Node]:
+    """The `B` of `a.B` is no name of its own."""
+    nodes = syntax.nodes("reference.type")
+    return [node for node in nodes if not syntax.source.endswith((b".", b"::"), 0, node.start_byte)]
 
 
 def _is_plain_local(scope: Scope, name: str, offset: int) -> bool:
@@ -76,11 +83,12 @@ class _Uses:
         source, line_starts = reader.syntax.source, reader.syntax.line_starts
         offsets, innermost = reader.scopes.offsets, reader.scopes.innermost
         seen: dict[tuple[int, bytes], int] = {}
+        longest = MAX_PATH_BYTES if reader.dialect.plain_paths else 0
         for node in nodes:
             start, end = node.byte_range
             if kind and start in listed and end <= listed[start]:
                 continue
-            text = source[start:end] if end - start < MAX_PATH_BYTES else b""
+            text = source[start:end] if end - start < longest else b""
             path = split_path(text)
             if not path:
                 if node.id not in listed_nodes:

@@ -1,5 +1,6 @@
 """Java."""
 
 from indexers.code.language import Language
+from indexers.code.languages.java_facts import DIALECT
 
-LANGUAGE = Language("java", grammar="java", queries=("java",))
+LANGUAGE = Language("java", grammar="java", queries=("java",), dialect=DIALECT)
