@@ -35,7 +35,9 @@ from indexers.home import CACHE_FOLDER
 from vault.decisions import Decision
 
 if TYPE_CHECKING:
+    from brain.decisions.register import Register
     from brain.explore.questions import Graph
+    from brain.facts.memory import Memory
 
 __all__ = ["BrainError", "FreshIndex", "Listener", "Pack", "Passage", "Project", "SearchResult", "Status"]
 
@@ -170,6 +172,19 @@ class Project:
 
     def decisions(self) -> list[Decision]:
         return self.read(lambda query: list(query.decisions().values()))
+
+    def register(self, require_person: Callable[[str], None] | None = None) -> "Register":
+        """The decisions, to ask about and act on: `project.register().new("Use a queue")`."""
+        from brain.decisions.register import Register
+
+        return Register(self, require_person)
+
+    @property
+    def memory(self) -> "Memory":
+        """The remembered facts: `project.memory.remember("Tokens expire after an hour")`."""
+        from brain.facts.memory import Memory
+
+        return Memory(self)
 
     def read(self, work: Callable[[Query], Answer], *, graph: bool = False) -> Answer:
         """Run `work` on the index as the files are now; with `graph`, on an up-to-date code graph too."""

@@ -1,10 +1,11 @@
 """Arguments and options that several commands share."""
 
 import re
+from datetime import datetime
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperCommand
+from typer.core import TyperCommand, TyperGroup
 
 from cli.call import Call
 
@@ -16,6 +17,12 @@ def _note_json(context: typer.Context, wanted: bool) -> bool:
     return wanted
 
 
+def _moment(text: str) -> datetime:
+    from brain.moments import parse_as_of
+
+    return parse_as_of(text)
+
+
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.", callback=_note_json, is_eager=True)]
 QueryWords = Annotated[list[str], typer.Argument(metavar="QUERY", help="Any text, or - to read it from stdin.")]
 Kinds = Annotated[
@@ -25,6 +32,25 @@ Kinds = Annotated[
 Paths = Annotated[list[str] | None, typer.Option("--path", metavar="PREFIX", help="Only under this path. Repeatable.")]
 Limit = Annotated[int, typer.Option(min=0, metavar="N", help="At most this many rows; 0 for all.")]
 Offset = Annotated[int, typer.Option(min=0, metavar="N", help="Skip this many rows.", show_default=False)]
+AsOf = Annotated[
+    datetime | None, typer.Option(parser=_moment, metavar="DATE", help="What held at the end of this day (UTC).")
+]
+Evidence = Annotated[
+    list[str] | None,
+    typer.Option(metavar="LOCATOR", help="A file, PATH:10-20, a symbol, a note, a commit or a URL. Repeatable."),
+]
+Reason = Annotated[str, typer.Option(metavar="TEXT", help="Why, for the record.", show_default=False)]
+
+
+def built_on_use(commands: typer.Typer, summary: str) -> typer.Typer:
+    """A group of commands. Building their parsers takes milliseconds, which a search should not pay."""
+
+    class Group(TyperGroup):
+        def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+            self.commands = self.commands or typer.main.get_group(commands).commands
+            return super().parse_args(ctx, args)
+
+    return typer.Typer(cls=Group, help=summary, no_args_is_help=True)
 
 
 class TextCommand(TyperCommand):

@@ -3,11 +3,12 @@
 import json
 import posixpath
 import re
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import TYPE_CHECKING, NamedTuple
 
 from vault.links import file_stem
 from vault.quoting import from_markdown_text, markdown_text, yaml_text
+from vault.times import timestamp
 
 if TYPE_CHECKING:
     from vault.note import Note
@@ -41,10 +42,6 @@ class FactRecord(NamedTuple):
 
 def folders_of_facts(vault: str) -> list[str]:
     return list(dict.fromkeys(posixpath.normpath(f"{top}/facts") for top in (vault, UNPUBLISHED)))
-
-
-def timestamp(moment: datetime) -> str:
-    return moment.astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
 def read_fact(note: "Note") -> tuple[FactRecord, list[str]]:

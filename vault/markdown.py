@@ -29,6 +29,7 @@ _COMMENT = re.compile(rb"%%(?:(?!\n[ \t]*\n).)*?%%|(?<![^\n])%%.*?%%", re.DOTALL
 _WIKILINK = re.compile(WIKILINK.pattern.encode())
 _TAG_START = re.compile(rb"#(?<![^\s*~|>=]#)[\w/\x80-\xff-]+")
 _TAG_END = re.compile(r"[\s\u2000-\u200c\u200e-\u206f\u3000-\u3003\u3008-\u3011\uff01-\uff0f\uff1a-\uff1f«»]")
+_ESCAPED = "\0"  # stands for the backslash in a heading, until its wikilinks and comments are read
 
 Span = tuple[int, int]
 
@@ -58,7 +59,7 @@ class Body(NamedTuple):
 class _Marks:
     """What one pass over the parser's events finds, by byte offset."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, source: bytes) -> None:
         self.blocks: list[tuple[int, int, int, str]] = []
         self.headings: list[tuple[int, int, int, list[str]]] = []
         self.links: list[tuple[int, str, bool]] = []
@@ -81,7 +82,7 @@ class _Marks:
                     words = None
             elif name == "Text":
                 if words is not None:
-                    words.append(value)
+                    words.append(_ESCAPED * _escaped(source, span["start"]) + value)
                 if "#" in value:
                     self.hashes.append((span["start"], span["end"]))
             elif name == "Start":
@@ -109,8 +110,8 @@ def parse_body(text: str, skipped_lines: int = 0) -> Body:
     """Parse what follows the first `skipped_lines` lines. Lines are numbered as in the whole text."""
     if skipped_lines:
         text = "\n" * skipped_lines + "".join(text.split("\n", skipped_lines)[skipped_lines:])
-    marks = _Marks(text)
     source = text.encode()
+    marks = _Marks(text, source)
     line_starts = [0, *accumulate(len(line) + 1 for line in source.split(b"\n"))]
 
     prose = _blank(source, marks.code)
@@ -170,7 +171,7 @@ def _title(words: Sequence[str]) -> str:
         text = text.lstrip("=")
     if "%%" in text:
         text = "".join(text.split("%%")[::2])
-    return " ".join(shown_text(text).split())[:MAX_HEADING_CHARACTERS]
+    return " ".join(shown_text(text).replace(_ESCAPED, "").split())[:MAX_HEADING_CHARACTERS]
 
 
 def _tags(plain: bytes, spans: Sequence[Span]) -> Iterator[str]:

@@ -12,8 +12,14 @@ _YAML_WORDS = frozenset("y n yes no on off true false null".split())
 _PUNCTUATION = r"[!-/:-@\[-`{-~]"
 _CODE_SPAN = r"(?<!`)(`[^`\n]+`)(?!`)"
 _MARKUP = re.compile(
-    rf"{_CODE_SPAN}|\\(?={_PUNCTUATION}|$)|[`*\[\]<$|~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|(?<!\S)#"
-    r"|(?<=%)%|%(?=%)|(?<==)=|=(?==)|^>|^[-=](?=[-= ]*$)"
+    rf"""{_CODE_SPAN} | ` | \\(?={_PUNCTUATION}|$)
+    | \*(?=\S) | (?<=\S)\* | (?<![^\W_])_ | _(?![^\W_])    # emphasis
+    | ~(?=~) | =(?==) | (?<=%)% | \$                       # Obsidian's marks, comments and maths
+    | \[(?=[\[^]) | (?<=\[)\[ | (?<=\])[(:]               # links
+    | <(?=[\w/!?]) | &(?=\#?\w+;)                         # HTML
+    | (?<![\w/])\# | ^> | ^[-=|:](?=[-=|:\ ]*$)           # tags, headings, quotes, rules and tables
+    """,
+    re.VERBOSE,
 )
 _ESCAPE = re.compile(rf"\\({_PUNCTUATION})|{_CODE_SPAN}")
 

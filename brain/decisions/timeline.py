@@ -7,25 +7,15 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
+from brain.decisions.receipts import Act, recorded_acts
 from brain.decisions.versions import Version, Versions, committed_versions
 from brain.git import open_git
+from brain.ledger import Ledger
 from brain.moments import day_of, now, start_of
 from brain.store.query import Query
 from vault.decisions import Decision, Status
 
 _STAGES: dict[Status | None, int] = {"accepted": 1, "rejected": 1, "deprecated": 2, "superseded": 2}
-
-
-class Act(NamedTuple):
-    """What a receipt says was done to one record."""
-
-    path: str
-    time: datetime
-    action: str  # new, accept, reject or supersede
-    actor: str
-    was: Status | None
-    status: Status | None
-    successor: str | None = None
 
 
 class Step(NamedTuple):
@@ -60,7 +50,7 @@ def decisions_as_of(query: Query, root: Path, env: Mapping[str, str], moment: da
     """Today's records that existed then, by path, with the status and successors that held then."""
     decisions, git = query.decisions(), open_git(root, env)
     versions = committed_versions(git, list(decisions)) if git else {}
-    return decisions_at(moment, decisions, [], versions, now())
+    return decisions_at(moment, decisions, recorded_acts(Ledger(root, env)), versions, now())
 
 
 def decisions_at(
@@ -68,7 +58,7 @@ def decisions_at(
 ) -> dict[str, Decision]:
     acts_on: defaultdict[str, list[Act]] = defaultdict(list)
     for act in acts:
-        if act.path in decisions and _stands(act, decisions[act.path]):
+        if act.path in decisions and stands(act, decisions[act.path]):
             acts_on[act.path].append(act)
     lives = {path: _life(each, acts_on[path], versions.get(path, ()), present) for path, each in decisions.items()}
     existing = {path: decisions[path] for path, life in lives.items() if not life.born or life.born <= moment}
@@ -79,12 +69,18 @@ def decisions_at(
         path: each._replace(
             supersedes=tuple(old for old in each.supersedes if old in then and path in then[old].superseded_by),
             amended_by=tuple(new for new in each.amended_by if new in then and then[new].status != "proposed"),
+            would_supersede=_pending_claims(each, then),
         )
         for path, each in then.items()
     }
 
 
-def _stands(act: Act, decision: Decision) -> bool:
+def _pending_claims(decision: Decision, then: Mapping[str, Decision]) -> tuple[str, ...]:
+    claims = decision.supersedes if decision.status == "proposed" else ()
+    return tuple(old for old in (*decision.would_supersede, *claims) if old in then)
+
+
+def stands(act: Act, decision: Decision) -> bool:
     """The ledger is shared by all worktrees, so it also tells of acts that this branch has not seen."""
     return act.status == decision.status or _STAGES.get(act.status, 0) < _STAGES.get(decision.status, 0)
 

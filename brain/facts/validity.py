@@ -7,9 +7,11 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from brain.ledger import Fold, Ledger, Receipt, Table
 from brain.moments import now
 from brain.store.query import Query
-from vault.facts import FactRecord, timestamp
+from vault.facts import FactRecord
+from vault.times import timestamp
 
 _ALWAYS = "0000"  # sorts before every time
 
@@ -21,9 +23,11 @@ class Fact(NamedTuple):
     successor: str | None  # the path of the fact that ended it
     copies: tuple[str, ...]  # other notes with the same id
 
+    def began_by(self, time: str) -> bool:
+        return (self.record.valid_from or _ALWAYS) <= time
+
     def holds_at(self, time: str) -> bool:
-        until = self.record.valid_until
-        return (self.record.valid_from or _ALWAYS) <= time and (until is None or time < until)
+        return self.began_by(time) and (self.record.valid_until is None or time < self.record.valid_until)
 
 
 class Lapse(NamedTuple):
@@ -33,13 +37,21 @@ class Lapse(NamedTuple):
     successor: str | None = None  # a path
 
 
+def _note_ends(table: Table, receipt: Receipt) -> None:
+    for id in receipt.data.get("ended", ()):
+        table.put(id, table.get(id, receipt.data["time"]))
+
+
+FACT_ENDS = Fold("facts", _note_ends, ("fact.",))
+
+
 def lapsed_facts(query: Query, root: Path, env: Mapping[str, str], moment: datetime | None = None) -> dict[str, Lapse]:
     """The notes of facts that do not hold, by path."""
     time = timestamp(moment or now())
     lapsed: dict[str, Lapse] = {}
     for fact in known_facts(query, root, env).values():
         lapsed |= dict.fromkeys(fact.copies, Lapse("copy"))
-        if time < (fact.record.valid_from or _ALWAYS):
+        if not fact.began_by(time):
             lapsed[fact.record.path] = Lapse("later")
         elif not fact.holds_at(time):
             lapsed[fact.record.path] = Lapse("superseded" if fact.successor else "forgotten", fact.successor)
@@ -56,7 +68,10 @@ def valid_facts(query: Query, root: Path, env: Mapping[str, str], moment: dateti
 def known_facts(query: Query, root: Path, env: Mapping[str, str]) -> dict[str, Fact]:
     """Every fact by its id. A project without facts costs one empty query."""
     records = query.fact_records()
-    return _settled(records, ()) if records else {}
+    if not records:
+        return {}
+    with Ledger(root, env).state(FACT_ENDS) as table:
+        return _settled(records, tuple((id, time) for (id,), time in table.items()))
 
 
 @lru_cache(maxsize=4)

@@ -1,27 +1,16 @@
 """`brain graph`: the questions about the code graph. They import their code only when they run."""
 
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
-from typer.core import TyperGroup
 
-from cli.options import Json, Offset, call_of
+from cli.options import Json, Offset, built_on_use, call_of
 
 if TYPE_CHECKING:
     from cli.graph_pages import Pager
 
 app = typer.Typer(add_completion=False)
-
-
-class _BuiltOnUse(TyperGroup):
-    """Building the parsers of ten commands takes milliseconds, which a search should not pay."""
-
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        self.commands = self.commands or typer.main.get_group(app).commands
-        return super().parse_args(ctx, args)
-
-
-group = typer.Typer(cls=_BuiltOnUse, help="Callers, impact, tests and a map of the repository.", no_args_is_help=True)
+group = built_on_use(app, "Callers, impact, tests and a map of the repository.")
 
 Name = Annotated[str, typer.Argument(metavar="SYMBOL", help="A name, a qualified name, PATH::NAME or a path.")]
 Changed = Annotated[

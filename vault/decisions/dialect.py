@@ -89,7 +89,7 @@ def _typical(models: Sequence[Draft]) -> Draft | None:
 def _value(slot: Slot, proposal: Proposal) -> str | None:
     """What a new record has in this field. Those who decide are not known yet."""
     if slot.name == "status":
-        return cased_like(slot.value or "a", "proposed")
+        return cased_like(slot.value or ("a" if slot.style == "property" else "Aa"), "proposed")
     if slot.name in ("supersedes", "superseded_by"):
         return "N/A" if slot.style == "row" else None
     values = {"date": proposal.date, "created": proposal.date, "authors": proposal.author, "title": proposal.title}
@@ -111,17 +111,23 @@ def _front_matter(model: Draft, models: Sequence[Draft], name: _Name, proposal: 
             if value := _value(slots[key], proposal):
                 value = _prefix(note, texts[0], name) + value if texts and slots[key].name == "title" else value
                 yield f"{written_key}: {yaml_text(value)}"
-        elif len(texts) != 1 or not line.startswith(written_key):
+        elif len(texts) != 1 or not line.startswith(written_key) or texts[0] not in line:
             continue
-        elif number and name.number and re.fullmatch(rf"[A-Za-z-]*0*{int(number.digits)}", texts[0]):
+        elif number and name.number and all(_holds_own_number(each.note, key) for each in models):
             yield _renumbered(line, int(number.digits), name.number)
         elif (is_shared and key != "applies-to") or key in ("type", "kind"):
-            yield f"{written_key}: {yaml_text(texts[0])}"
+            yield line
     if not _slot(note, "status"):
         yield "status: proposed"
     if not _slot(note, "date", "created"):
         yield f"date: {proposal.date}"
     yield "---"
+
+
+def _holds_own_number(note: Note, key: str) -> bool:
+    """As `id: ADR-007` or `nav_order: 7` does, if the record has that key at all."""
+    number, value = leading_number(record_name(note.path)), note.front_matter.first(key)
+    return not value or bool(number and re.fullmatch(rf"[A-Za-z-]*0*{int(number.digits)}", value))
 
 
 def _renumbered(text: str, old: int, new: int) -> str:
@@ -155,7 +161,7 @@ def _fields(model: Note, proposal: Proposal) -> list[list[str]]:
         if not value or slot.name in done or slot.style in ("property", "column"):
             continue
         done.add(slot.name)
-        line = slot._replace(after=" |" if slot.style == "row" else "").written(markdown_text(value))
+        line = slot._replace(after=" |" if slot.style == "row" else "").written(markdown_text(value).replace("|", ""))
         if slot.style == "section":
             heading = max((each for each in model.body.headings if each.line < slot.line), key=lambda each: each.line)
             blocks += [[f"{'#' * heading.level} {heading.text}"], [line]]

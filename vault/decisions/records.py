@@ -50,3 +50,4 @@ class Decision(NamedTuple):
     supersedes: tuple[str, ...]
     amended_by: tuple[str, ...]
     warnings: tuple[str, ...]
+    would_supersede: tuple[str, ...] = ()  # once it is accepted

@@ -71,11 +71,13 @@ def settle(records: Sequence[DecisionRecord]) -> list[Decision]:
                 is_older = reference.relation.endswith("_by")
                 claims[reference.relation].add((record.path, found[0]) if is_older else (found[0], record.path))
 
+    claimed = claims["supersedes"] | claims["superseded_by"]
     replacements = {
         (old, new)
-        for old, new in claims["supersedes"] | claims["superseded_by"]
+        for old, new in claimed
         if _is_replaced(by_path[old], by_path[new], (old, new) in claims["superseded_by"])
     }
+    would_supersede = _grouped((new, old) for old, new in claimed - replacements)
     circular = _circular(replacements)
     for old, new in sorted(circular):
         warnings[old].append(f"{new} supersedes it, but is in turn superseded by it; neither claim counts")
@@ -104,6 +106,7 @@ def settle(records: Sequence[DecisionRecord]) -> list[Decision]:
                 supersedes=tuple(supersedes.get(path, ())),
                 amended_by=tuple(amended_by.get(path, ())),
                 warnings=tuple(dict.fromkeys(warnings[path])),
+                would_supersede=tuple(would_supersede.get(path, ())),
             )
         )
     return decisions

@@ -1,0 +1,152 @@
+"""Plans the acts on decision records: what may be done, by whom, and which lines that changes."""
+
+import posixpath
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+from brain.authoring.desk import Change, Desk
+from brain.decisions.finding import folder_of
+from brain.decisions.receipts import recorded_acts
+from brain.errors import BrainError, UsageError
+from vault.decisions import Decision, DecisionRecord, Status
+from vault.decisions.dialect import Proposal, new_record
+from vault.decisions.editing import RecordEditor
+from vault.decisions.names import find_collection, is_dated, leading_number, record_name
+from vault.drafts import Draft, EditRefused
+from vault.evidence import Evidence, with_evidence
+
+MODELS = 15  # how many of a folder's latest records show its dialect
+PENDING = ("proposed", "deferred")
+
+Decisions = Mapping[str, Decision]
+
+
+class Planner:
+    """Each method gives the drafts and the receipt of one act, and saves nothing."""
+
+    def __init__(self, desk: Desk, decisions: Decisions, evidence: Sequence[Evidence], reason: str = "") -> None:
+        self._desk, self._decisions, self._evidence, self._reason = desk, decisions, list(evidence), reason
+        self._editor = RecordEditor(desk.project.settings.decision_folders)
+
+    def new(self, folder: str, proposal: Proposal, replaced: Sequence[Decision]) -> Change:
+        draft = new_record(folder, self._models(folder), self._names_used(folder), proposal)
+        if find_collection(draft.path, self._editor.decision_folders) is None:
+            draft = draft.with_property("type", "decision")
+        record = self._editor.read(draft)
+        is_retired = record and any(reference.relation == "superseded_by" for reference in record.references)
+        if not record or record.status != "proposed" or is_retired:
+            raise UsageError("with this title and text the record would not be read as a proposal; reword them")
+        for old in replaced:
+            _check_can_be_superseded(old)
+            draft = self._editor.superseding(draft, self._open(old)[1])
+        return self._change("new", record, draft, None, "proposed", supersedes=[old.path for old in replaced])
+
+    def accept(self, decision: Decision) -> Change:
+        _check_still_stands(decision, "accepted")
+        return self._take_effect("accept", decision, self._open(decision)[0], ())
+
+    def reject(self, decision: Decision) -> Change:
+        draft, record = self._open(decision)
+        if decision.status not in (None, "rejected", *PENDING) or record.status == "accepted":
+            advice = 'to retire one in force, run `brain decision new "TITLE" --supersedes ID`'
+            raise BrainError("not-pending", f"{decision.id} is {decision.status}, so it is not rejected; {advice}")
+        return self._change("reject", record, self._editor.with_status(draft, "rejected"), record.status, "rejected")
+
+    def supersede(self, old: Decision, new: Decision, require_person: Callable[[str], None]) -> Change:
+        """From a person it takes effect at once. From an agent it is a claim in a record that is still pending."""
+        _check_can_be_superseded(old)
+        _check_still_stands(new, "made a successor")
+        if old.path == new.path:
+            raise UsageError(f"{old.id} cannot supersede itself; name the old record and then the new one")
+        if new.status in ("rejected", "deprecated"):
+            raise BrainError("not-in-force", f"{new.id} is {new.status}, so it supersedes nothing; accept it first")
+        draft, record = self._open(new)
+        draft = self._editor.superseding(draft, self._open(old)[1])
+        try:
+            require_person(f"retiring {old.id} for {new.id}, which is no pending proposal,")
+        except BrainError:
+            if record.status not in PENDING:
+                raise
+            return self._change("supersede", record, draft, record.status, record.status, supersedes=[old.path])
+        return self._take_effect("supersede", new, draft, [old.path])
+
+    def _take_effect(self, action: str, new: Decision, draft: Draft, also: Sequence[str]) -> Change:
+        """The successor is saved first: by itself it already tells a reader that the others are superseded."""
+        record = self._read(draft)
+        claimed = [self._decisions[path] for path in dict.fromkeys((*also, *new.would_supersede))]
+        replaced = [old for old in claimed if old.status != "rejected"]
+        drafts, entries = [], []
+        for old in replaced:
+            _check_can_be_superseded(old)
+            drafts.append(self._editor.superseded(self._open(old)[0], record))
+            entries.append({"path": old.path, "was": old.status, "status": "superseded", "successor": new.path})
+        draft = self._editor.with_status(draft, "accepted")
+        change = self._change(action, record, draft, record.status, "accepted", [old.path for old in replaced], entries)
+        return change._replace(drafts=[*change.drafts, *drafts])
+
+    def _change(
+        self,
+        action: str,
+        record: DecisionRecord,
+        draft: Draft,
+        was: Status | None,
+        status: Status | None,
+        supersedes: Sequence[str] = (),
+        others: Sequence[Mapping[str, Any]] = (),
+    ) -> Change:
+        data = {
+            "id": record.id,
+            "title": record.title,
+            "supersedes": supersedes,
+            "evidence": [each._asdict() for each in self._evidence],
+            "reason": self._reason or None,
+            "records": [{"path": record.path, "was": was, "status": status}, *others],
+        }
+        return Change(f"decision.{action}", data, [with_evidence(draft, self._evidence)])
+
+    def _open(self, decision: Decision) -> tuple[Draft, DecisionRecord]:
+        draft = self._desk.files.open(decision.path)
+        return draft, self._read(draft)
+
+    def _read(self, draft: Draft) -> DecisionRecord:
+        if record := self._editor.read(draft):
+            return record
+        raise EditRefused(f"{draft.path} is no longer a decision record; see `brain decision list`")
+
+    def _models(self, folder: str) -> list[Draft]:
+        """A damaged record does not stand in the way of a new one."""
+        beside = sorted((path for path in self._decisions if folder_of(path) == folder), key=_age)[-MODELS:]
+        models = []
+        for path in beside:
+            with suppress(EditRefused):
+                models.append(self._desk.files.open(path))
+        return models
+
+    def _names_used(self, folder: str) -> list[str]:
+        """Those proposed in other worktrees too, so that two branches of one clone never share a number."""
+        place = self._desk.project.root / folder
+        recorded = [act.path for act in recorded_acts(self._desk.ledger) if folder_of(act.path) == folder]
+        below = [path for path in self._decisions if path.startswith(f"{folder}/")]
+        files = [entry.name for entry in place.iterdir()] if place.is_dir() else []
+        return [*map(record_name, recorded + below), *(posixpath.splitext(name)[0] for name in files)]
+
+
+def _age(path: str) -> tuple[int, str]:
+    name = record_name(path)
+    number = leading_number(name)
+    return int(number.digits) if number else 0 if is_dated(name) else -1, name
+
+
+def _check_can_be_superseded(old: Decision) -> None:
+    if old.status == "rejected":
+        raise BrainError("not-in-force", f"{old.id} was rejected, so there is nothing to supersede; leave it out")
+    if old.status in PENDING and old.would_supersede:  # a superseded record counts as one that took effect
+        advice = f"run `brain decision reject {old.id}` instead"
+        raise BrainError("not-in-force", f"{old.id} is a pending proposal that would retire others; {advice}")
+
+
+def _check_still_stands(decision: Decision, deed: str) -> None:
+    if decision.status == "superseded":
+        advice = "propose it anew with `brain decision new`"
+        raise BrainError("superseded", f"{decision.id} is superseded, so it cannot be {deed}; {advice}")

@@ -1,0 +1,140 @@
+"""A project's decisions, to ask about and to act on. A record is named by its id, number, path or title."""
+
+import posixpath
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from functools import partial
+from typing import NamedTuple, get_args
+
+from brain.authoring.desk import Change, Desk, Readable, safe_text
+from brain.authoring.evidence import State, state_of
+from brain.decisions.acts import Planner
+from brain.decisions.diagram import decision_boxes
+from brain.decisions.finding import default_folder, find_decision, folder_of
+from brain.decisions.receipts import Act, recorded_acts
+from brain.decisions.timeline import decisions_as_of, stands
+from brain.errors import UsageError
+from brain.explore.diagram import Box
+from brain.lookup import Place
+from brain.moments import day_of, now
+from brain.people import require_person
+from brain.store.query import Query
+from vault.decisions import Decision, Status
+from vault.decisions.dialect import Proposal
+from vault.evidence import Evidence, listed_evidence
+from vault.note import parse_note
+from vault.quoting import one_line
+
+MAX_TITLE_CHARACTERS = 150
+MAX_TEXT_CHARACTERS = 20_000
+MAX_REASON_CHARACTERS = 2000
+
+
+class Outcome(NamedTuple):
+    decision: Decision
+    superseded: list[Decision]  # by this act
+    written: list[str]  # empty if all was so already
+
+
+class Account(NamedTuple):
+    decision: Decision
+    acts: list[Act]
+    evidence: list[tuple[Evidence, State]]
+
+
+class Register:
+    """`check_person` refuses a deed unless a person asks for it. Without one, the caller counts as an agent."""
+
+    def __init__(self, project: Readable, check_person: Callable[[str], None] | None = None) -> None:
+        self._project, self._desk = project, Desk(project)
+        self._require_person = check_person or partial(require_person, env=project.env, has_terminal=False)
+
+    def listed(self, *, statuses: Sequence[str] = (), as_of: datetime | None = None) -> list[Decision]:
+        known = (*get_args(Status), "none")
+        if unknown := [status for status in statuses if status.lower() not in known]:
+            raise UsageError(f"{unknown[0]!r:.60} is no status; give one of {', '.join(known)}")
+        wanted = [status.lower() for status in statuses] or known
+        decisions = self._project.read(lambda query: self._standing(query, as_of))
+        return [decision for decision in decisions.values() if (decision.status or "none") in wanted]
+
+    def show(self, name: str) -> Account:
+        def account(query: Query) -> Account:
+            decision, project = self._find(query, name), self._project
+            source = query.source(decision.path)
+            note = parse_note(decision.path, "\n".join(query.lines(source.id) if source else ()))
+            acts = [act for act in recorded_acts(self._desk.ledger) if act.path == decision.path]
+            evidence = [
+                (each, state_of(query, project.place, project.settings.vault, project.env, each))
+                for each in listed_evidence(note)
+            ]
+            return Account(decision, [act for act in acts if stands(act, decision)], evidence)
+
+        return self._project.read(account)
+
+    def diagram(self, around: str = "", *, as_of: datetime | None = None) -> list[Box]:
+        def boxes(query: Query) -> list[Box]:
+            decisions, centre = self._standing(query, as_of), self._find(query, around).path if around else None
+            return decision_boxes(decisions, centre) if centre is None or centre in decisions else []
+
+        return self._project.read(boxes)
+
+    def new(
+        self,
+        title: str,
+        *,
+        context: str = "",
+        decision: str = "",
+        consequences: str = "",
+        supersedes: Sequence[str] = (),
+        evidence: Sequence[str] = (),
+        folder: str = "",
+    ) -> Outcome:
+        title = one_line(safe_text(title, "a title", MAX_TITLE_CHARACTERS))
+        if not title:
+            raise UsageError("the title is empty; say in a few words what is decided")
+        given = {"Context": context, "Decision": decision, "Consequences": consequences}
+        parts = {part: safe_text(text, f"--{part.lower()}", MAX_TEXT_CHARACTERS) for part, text in given.items()}
+        proposal = Proposal(title, day_of(now()), one_line(self._desk.ledger.actor), parts)
+
+        def plan(query: Query, planner: Planner) -> Change:
+            replaced = list(dict.fromkeys(self._find(query, name) for name in supersedes))
+            if folder:
+                return planner.new(_named_folder(self._project.place, folder), proposal, replaced)
+            usual = default_folder(query.decisions(), self._project.place, self._project.settings)
+            return planner.new(folder_of(replaced[0].path) if replaced else usual, proposal, replaced)
+
+        return self._act(plan, evidence, "")
+
+    def accept(self, name: str, *, evidence: Sequence[str] = (), reason: str = "") -> Outcome:
+        self._require_person("accepting a decision")
+        return self._act(lambda query, planner: planner.accept(self._find(query, name)), evidence, reason)
+
+    def reject(self, name: str, *, evidence: Sequence[str] = (), reason: str = "") -> Outcome:
+        self._require_person("rejecting a decision")
+        return self._act(lambda query, planner: planner.reject(self._find(query, name)), evidence, reason)
+
+    def supersede(self, old: str, new: str, *, evidence: Sequence[str] = (), reason: str = "") -> Outcome:
+        def plan(query: Query, planner: Planner) -> Change:
+            return planner.supersede(self._find(query, old), self._find(query, new), self._require_person)
+
+        return self._act(plan, evidence, reason)
+
+    def _act(self, plan: Callable[[Query, Planner], Change], locators: Sequence[str], reason: str) -> Outcome:
+        reason, evidence = safe_text(reason, "--reason", MAX_REASON_CHARACTERS), self._desk.evidence(locators)
+        change, written = self._desk.carry_out(
+            lambda query: plan(query, Planner(self._desk, query.decisions(), evidence, reason))
+        )
+        decisions = self._project.read(Query.decisions)
+        decision, *superseded = (decisions[draft.path] for draft in change.drafts)
+        return Outcome(decision, superseded, written)
+
+    def _standing(self, query: Query, as_of: datetime | None) -> dict[str, Decision]:
+        return decisions_as_of(query, self._project.root, self._project.env, as_of) if as_of else query.decisions()
+
+    def _find(self, query: Query, name: str) -> Decision:
+        return find_decision(query, self._project.place, name)
+
+
+def _named_folder(place: Place, folder: str) -> str:
+    readings = place.readings(folder)
+    return posixpath.normpath(next((each for each in readings if (place.root / each).is_dir()), readings[0]))

@@ -1,0 +1,116 @@
+"""`brain decision`. The commands import their code only when they run."""
+
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from cli.options import AsOf, Evidence, Json, Limit, Offset, Reason, TextCommand, built_on_use, call_of
+
+if TYPE_CHECKING:
+    from cli.decision_views import DecisionPrinter
+
+app = typer.Typer(add_completion=False)
+group = built_on_use(app, "Propose, accept, supersede and list decision records.")
+
+_NAMED_BY = "An id, a number, a path or a title."
+Name = Annotated[str, typer.Argument(metavar="ID", help=_NAMED_BY)]
+
+
+def _open(context: typer.Context) -> "DecisionPrinter":
+    from cli.decision_views import DecisionPrinter
+
+    return DecisionPrinter(call_of(context))
+
+
+@app.command(cls=TextCommand)
+def new(
+    context: typer.Context,
+    title: Annotated[list[str], typer.Argument(metavar="TITLE", help="What is decided, in a few words.")],
+    why: Annotated[str, typer.Option("--context", metavar="TEXT", help="The problem, and what bears on it.")] = "",
+    decision: Annotated[str, typer.Option(metavar="TEXT", help="What is to be done.")] = "",
+    consequences: Annotated[str, typer.Option(metavar="TEXT", help="What follows from it.")] = "",
+    supersedes: Annotated[
+        list[str] | None, typer.Option(metavar="ID", help="A record that it retires once accepted. Repeatable.")
+    ] = None,
+    evidence: Evidence = None,
+    folder: Annotated[str, typer.Option(metavar="PATH", help="Where it goes, if not with the others.")] = "",
+    _json: Json = False,
+) -> None:
+    """Propose a decision, written and numbered as the folder's other records are."""
+    out = _open(context)
+    parts = {"context": why, "decision": decision, "consequences": consequences}
+    out.outcome(
+        out.register.new(" ".join(title), supersedes=supersedes or (), evidence=evidence or (), folder=folder, **parts)
+    )
+
+
+@app.command()
+def accept(
+    context: typer.Context, name: Name, evidence: Evidence = None, reason: Reason = "", _json: Json = False
+) -> None:
+    """Put a decision in force, and retire those that it supersedes. Needs a person."""
+    out = _open(context)
+    out.outcome(out.register.accept(name, evidence=evidence or (), reason=reason))
+
+
+@app.command()
+def reject(
+    context: typer.Context, name: Name, evidence: Evidence = None, reason: Reason = "", _json: Json = False
+) -> None:
+    """Turn a proposal down. Needs a person."""
+    out = _open(context)
+    out.outcome(out.register.reject(name, evidence=evidence or (), reason=reason))
+
+
+@app.command()
+def supersede(
+    context: typer.Context,
+    old: Annotated[str, typer.Argument(metavar="OLD", help=_NAMED_BY)],
+    new: Annotated[str, typer.Argument(metavar="NEW", help="The record that takes its place.")],
+    evidence: Evidence = None,
+    reason: Reason = "",
+    _json: Json = False,
+) -> None:
+    """Accept NEW and retire OLD. From an agent, it waits until a person accepts NEW."""
+    out = _open(context)
+    out.outcome(out.register.supersede(old, new, evidence=evidence or (), reason=reason))
+
+
+@app.command()
+def show(context: typer.Context, name: Name, _json: Json = False) -> None:
+    """One decision: who decided it, when, on what evidence, and its text."""
+    out = _open(context)
+    out.account(out.register.show(name))
+
+
+@app.command("list")
+def list_(
+    context: typer.Context,
+    status: Annotated[
+        list[str] | None, typer.Option("--status", metavar="S", help="Only this status, or none. Repeatable.")
+    ] = None,
+    as_of: AsOf = None,
+    limit: Limit = 200,
+    offset: Offset = 0,
+    _json: Json = False,
+) -> None:
+    """The decisions, as they stand now or stood on a date."""
+    out = _open(context)
+    out.listing(out.register.listed(statuses=status or (), as_of=as_of), limit, offset)
+
+
+@app.command()
+def graph(
+    context: typer.Context,
+    around: Annotated[str, typer.Argument(metavar="ID", help="Only those joined to it.", show_default=False)] = "",
+    form: Annotated[
+        Literal["mermaid", "canvas", "graphml"], typer.Option("--format", help="What to write.")
+    ] = "mermaid",
+    as_of: AsOf = None,
+    limit: Limit = 200,
+    offset: Offset = 0,
+    _json: Json = False,
+) -> None:
+    """What supersedes and amends what, as Mermaid, an Obsidian canvas or GraphML."""
+    out = _open(context)
+    out.diagram(out.register.diagram(around, as_of=as_of), form, limit, offset)
