@@ -35,6 +35,7 @@ TYPE_VARIABLE: Final = 17  # (owner, index, bound): without an owner, the receiv
 RECORD: Final = 18  # (names, *values): an object literal or a type without a name
 PASSED: Final = 19  # (callee, arguments, argument index, parameter index): what a callback's parameter receives
 TWOFOLD: Final = 20  # (position, value, type): one name for a variable and for a type
+NEW: Final = 21  # (callee): what `new` makes of a type, or of a value that constructs
 
 # Every table starts with these, so UNKNOWN and RECEIVER are indexes as well.
 FIRST_EXPRESSIONS: Final = ((UNKNOWN,), (RECEIVER,))
@@ -42,6 +43,7 @@ TUPLE: Final = "tuple"  # the type name of a literal whose elements keep their p
 ARRAY: Final = "[]"
 CALLABLE: Final = "()"  # the type name of a function without a symbol: its result, then its parameters
 CONSTRUCTOR: Final = "<new>"  # the member that calling a type runs
+WHOLE_MODULE: Final = "="  # the export that takes the place of its module
 PROPERTY: Final = "property"  # the mark of a method that reading it calls
 SIGNATURE: Final = "signature"  # the mark of an overload that only declares types
 FIXTURE: Final = "fixture"  # the mark of a function that a test runner calls for its arguments

@@ -115,6 +115,13 @@ class Resolver:
             case facts.TYPE_VARIABLE, owner, index, bound:
                 variable = (operand(owner).id or -1, index) if owner else SELF
                 return self.instance(rules, operand(bound))._replace(variable=variable)
+            case facts.NEW, callee:
+                value = held(operand(callee))
+                return (
+                    rules.instance(value)
+                    if value.tag is FOREIGN and value.name != CALLABLE
+                    else self.result(rules, value)
+                )
             case facts.RECORD, names, *members:
                 return record(zip(names, map(operand, members), strict=True))
             case facts.PASSED, callee, arguments, place, index:

@@ -15,7 +15,8 @@ if TYPE_CHECKING:
 
 Shape = Callable[["Reader", Node], int]  # reads a node into the table of expressions
 # Takes a pattern apart: each part of it, and how to get the part's value from the whole's.
-Destructure = Callable[["Reader", Node], Iterable[tuple[Node, Callable[[int], int]]]]
+Parts = Iterable[tuple[Node, Callable[[int], int]]]
+Destructure = Callable[["Reader", Node], Parts]
 
 
 @dataclass(frozen=True, eq=False)

@@ -60,3 +60,44 @@
 (export_statement declaration: (_ (variable_declarator name: (identifier) @name) @definition.variable))
 (decorator) @leading
 (comment) @comment
+
+[(statement_block) (for_statement) (for_in_statement) (catch_clause) (switch_body)] @scope
+[(arrow_function) (function_expression) (generator_function)] @scope.function
+[(else_clause) (switch_case) (switch_default) (catch_clause) (for_statement) (for_in_statement) (while_statement)] @branch
+(if_statement consequence: (_) @branch)
+(try_statement body: (_) @branch)
+[(function_expression) (function_declaration) (generator_function) (generator_function_declaration)] @own_this
+(object (method_definition) @own_this)
+(class body: (_) @own_this)
+
+(assignment_expression left: (identifier) @assign right: (_) @value)
+(assignment_expression left: (member_expression object: (this)) @bind right: (_) @value)
+(for_in_statement left: (_) @bind.element "of" right: (_) @value)
+(for_in_statement left: (_) @bind "in")
+(catch_clause parameter: (_) @bind)
+(arrow_function parameter: (_) @parameter)
+(return_statement (_) @return)
+(arrow_function body: (expression) @return)
+(method_definition "get" name: (_) @property)
+
+(import_statement) @module_import
+(export_statement) @module_export
+(call_expression function: (import) arguments: (arguments . (string) @import))
+(call_expression function: (identifier) @_require arguments: (arguments . (string) @import) (#eq? @_require "require"))
+(assignment_expression left: (member_expression) @assigned_export (#match? @assigned_export "^(?:module\\.)?exports(?:\\.[\\w$]+)?$"))
+
+(call_expression function: (_) @call)
+(new_expression constructor: (_) @call)
+(decorator [(identifier) (member_expression)] @call)
+(arguments [(identifier) (member_expression)] @reference)
+(array [(identifier) (member_expression)] @reference)
+(pair value: [(identifier) (member_expression)] @reference)
+(shorthand_property_identifier) @reference
+(variable_declarator value: [(identifier) (member_expression)] @reference)
+(assignment_expression right: [(identifier) (member_expression)] @reference)
+(binary_expression [(identifier) (member_expression)] @reference)
+(ternary_expression [(identifier) (member_expression)] @reference)
+(return_statement [(identifier) (member_expression)] @reference)
+(spread_element [(identifier) (member_expression)] @reference)
+(subscript_expression object: (identifier) @reference)
+(switch_case value: (member_expression) @reference)

@@ -4,4 +4,4 @@ from dataclasses import replace
 
 from indexers.code.languages import typescript
 
-LANGUAGE = replace(typescript.LANGUAGE, grammar="tsx")
+LANGUAGE = replace(typescript.LANGUAGE, grammar="tsx", queries=(*typescript.LANGUAGE.queries, "javascript_jsx"))
