@@ -13,13 +13,28 @@ _CLOSERS = " \t})];,"
 
 def cut_at_definitions(lines: Sequence[str], symbols: Sequence[Symbol]) -> list[Chunk]:
     chunks: list[Chunk] = []
-    for first, last, holder in _stretches(symbols, len(lines)):
+    stretches = list(_stretches(symbols, len(lines)))
+    head = 0  # the line of a container's head, which waits for the definition after it
+    for number, (first, last, holder) in enumerate(stretches, 1):
+        first, head = head or first, 0
+        if number < len(stretches) and (head := _lone_head(lines, first, last, holder, symbols)):
+            last = head - 1
         for start, end in cut_lines(lines, first, last):
             if chunks and end - start < 3 and _only_closes(lines[start - 1 : end]):
                 chunks[-1] = chunks[-1]._replace(end_line=end)
             else:
                 chunks.append(Chunk(start, end, "", holder))
     return chunks
+
+
+def _lone_head(lines: Sequence[str], first: int, last: int, holder: int | None, symbols: Sequence[Symbol]) -> int:
+    """The line of an `impl Cart {` that defines nothing and would be a chunk by itself, or 0."""
+    if holder is not None and symbols[holder].line >= first:
+        return 0
+    while last >= first and not lines[last - 1].strip():
+        last -= 1
+    is_head = last >= first and lines[last - 1].rstrip().endswith("{")
+    return last if is_head and _only_closes(lines[first - 1 : last - 1]) else 0
 
 
 def _only_closes(lines: Sequence[str]) -> bool:

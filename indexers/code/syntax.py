@@ -4,7 +4,8 @@ import re
 import time
 from bisect import bisect_right
 from collections import defaultdict
-from functools import cache
+from contextlib import suppress
+from functools import cache, partial
 from importlib import import_module, resources
 from itertools import accumulate, pairwise
 from typing import Any, cast
@@ -14,9 +15,11 @@ from tree_sitter import Node
 
 from brain.errors import SkipFile
 from indexers.code.language import Language
+from indexers.code.recovery import is_damaged, recover
 
 MAX_NESTING = 2000  # levels of the syntax tree
 MAX_PARSE_SECONDS = 10
+MAX_QUERY_SECONDS = 10
 _READ_BYTES = 1 << 16
 _CAPTURE = re.compile(r"@([a-z][\w.]*)")
 _DETAILS = frozenset(
@@ -34,14 +37,9 @@ class Syntax:
         grammar, query, roles = _compile(language)
         self.source = text.encode()
         self.line_starts = list(accumulate([len(line) + 1 for line in self.source.split(b"\n")], initial=0))
-        readable = language.mask(self.source)
-        self.root = _parse(grammar, readable)
-        _check_nesting(self.root)
-        if self.root.has_error and (repaired := language.repair(readable)) != readable:
-            self.root = _parse(grammar, repaired)
-            _check_nesting(self.root)
+        self.root = _best_tree(language, grammar, language.mask(self.source))
         by_pattern: list[list[Match]] = [[] for _ in roles]
-        for pattern, match in tree_sitter.QueryCursor(query).matches(self.root):
+        for pattern, match in _run(query, self.root):
             by_pattern[pattern].append(match)
         self.patterns = [(role, found) for role, found in zip(roles, by_pattern, strict=True) if found]
         self.matches: dict[str, list[Match]] = defaultdict(list)
@@ -88,8 +86,31 @@ def _load_grammar(language: Language) -> tree_sitter.Language:
         raise SkipFile(f"the {language.name} grammar ({module}) is missing; reinstall brain") from error
 
 
-def _parse(grammar: tree_sitter.Language, source: bytes) -> Node:
-    deadline = time.monotonic() + MAX_PARSE_SECONDS
+def _best_tree(language: Language, grammar: tree_sitter.Language, source: bytes) -> Node:
+    """All the parses of a file share one deadline."""
+    parse = partial(_parse, grammar, time.monotonic() + MAX_PARSE_SECONDS)
+    root = parse(source)
+    _check_nesting(root)
+    if not root.has_error:
+        return root
+    if (repaired := language.repair(source)) != source:
+        root = parse(repaired)
+    with suppress(SkipFile):  # out of time, the damaged tree is better than none
+        if is_damaged(root, repaired) and (mended := recover(repaired, root, parse)) != repaired:
+            root = parse(mended)
+    _check_nesting(root)
+    return root
+
+
+def _run(query: tree_sitter.Query, root: Node) -> list[tuple[int, Match]]:
+    deadline = time.monotonic() + MAX_QUERY_SECONDS
+    matches = tree_sitter.QueryCursor(query).matches(root, progress_callback=lambda _: time.monotonic() > deadline)
+    if time.monotonic() > deadline:
+        raise SkipFile(f"took more than {MAX_QUERY_SECONDS} seconds to find its definitions")
+    return matches
+
+
+def _parse(grammar: tree_sitter.Language, deadline: float, source: bytes) -> Node:
     try:
         # Only a parse that reads through a callback can be stopped.
         tree = tree_sitter.Parser(grammar).parse(

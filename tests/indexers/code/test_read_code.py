@@ -105,3 +105,8 @@ def test_a_slow_parse_is_refused(monkeypatch):
 def test_a_missing_grammar_is_named():
     with pytest.raises(SkipFile, match="the klingon grammar"):
         build_document(Language("klingon", "klingon", ()), "")
+
+
+def test_the_head_of_a_container_joins_its_first_method():
+    document = read_code("a.rs", "impl A {\n    fn f() {}\n}\n\nimpl B {\n    fn g() {}\n}\n")
+    assert [(chunk.start_line, chunk.end_line, chunk.symbol) for chunk in document.chunks] == [(1, 3, 0), (5, 7, 1)]
