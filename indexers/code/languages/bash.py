@@ -1,5 +1,23 @@
 """Bash and the POSIX shell."""
 
+from brain.graph import facts
+from indexers.code.facts import shapes
+from indexers.code.facts.declarations import Declarations
+from indexers.code.facts.dialect import Dialect
+from indexers.code.facts.scopes import Binding
 from indexers.code.language import Language
+from indexers.code.languages import namespaces
 
-LANGUAGE = Language("bash", grammar="bash", queries=("bash",))
+
+def _bind(declarations: Declarations) -> None:
+    """Every function is global, and `log::info` is one name."""
+    reader = declarations.reader
+    for scope, one in namespaces.defined(declarations):
+        namespaces.unbind(scope)
+        binding = Binding(0, reader.add, (facts.SYMBOL, scope.position))
+        declarations.scopes.file.bind(reader.text(one.match["name"][0]), binding)
+
+
+_DIALECT = Dialect("bash", shapes={"word": shapes.name}, bind=_bind)
+
+LANGUAGE = Language("bash", grammar="bash", queries=("bash",), dialect=_DIALECT)

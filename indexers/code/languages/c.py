@@ -3,6 +3,7 @@
 import re
 
 from indexers.code.language import Language
+from indexers.code.languages import c_facts
 from indexers.code.masks import blank, blank_conditionals
 
 # Macros that stand where the grammar allows no name. They are known by their capitals and their place.
@@ -23,4 +24,5 @@ LANGUAGE = Language(
     queries=("c",),
     name_noise=r"^\((?:[\w ]*\*)? *|\)$",  # the brackets of `typedef void (*callback)(int)`
     mask=lambda source: _DECORATION.sub(lambda macro: blank(macro[0]), blank_conditionals(source)),
+    dialect=c_facts.C,
 )

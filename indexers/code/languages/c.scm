@@ -59,3 +59,15 @@
 (preproc_function_def name: (_) @name) @definition.macro
 (preproc_def name: (_) @name value: (_)) @definition.constant
 (comment) @comment
+
+(preproc_include path: [(string_literal) (system_lib_string)] @import)
+[(compound_statement) (for_statement)] @scope
+(declaration
+  type: (_) @type
+  declarator: [
+    (identifier) @bind
+    (pointer_declarator declarator: (identifier) @bind)
+    (init_declarator declarator: (_) @bind)
+    (function_declarator declarator: (parenthesized_declarator) @bind)
+  ])
+(call_expression function: (_) @call arguments: (_) @arguments)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from indexers.code.languages import c
+from indexers.code.languages import c, c_facts
 
 LANGUAGE = replace(
     c.LANGUAGE,
@@ -10,4 +10,5 @@ LANGUAGE = replace(
     grammar="cpp",
     queries=("c", "cpp"),
     name_noise=r"^\((?:[\w :]*\*)? *|(?<!\()\)$|(?<!operator)(?:\(\).*|<\w.*>(?=::|$))",
+    dialect=c_facts.CPP,
 )

@@ -16,3 +16,17 @@
     (reference_declarator (function_declarator declarator: (_) @name))
   ]) @definition.declaration
 (template_declaration parameters: (_) @leading)
+
+(using_declaration "namespace" (_) @opened)
+(using_declaration "using" . (qualified_identifier) @used)
+(base_class_clause [(type_identifier) (qualified_identifier) (template_type)] @base)
+(lambda_expression) @scope.function
+[(for_range_loop) (catch_clause)] @scope
+(lambda_declarator parameters: (parameter_list (parameter_declaration type: (_) @type declarator: (_) @bind)))
+(for_range_loop type: (_) @type declarator: (_) @bind)
+(field_declaration
+  type: (_) @type
+  declarator: [(field_identifier) @bind (pointer_declarator declarator: (field_identifier) @bind) (reference_declarator (field_identifier) @bind)])
+(field_declaration default_value: (number_literal)) @pure
+(function_definition type: (_) @result)
+(new_expression type: (_) @call arguments: (_)? @arguments)

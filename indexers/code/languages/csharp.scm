@@ -20,3 +20,26 @@
 "#" @leading ; a pragma's node starts after it
 (comment) @comment
 (documentation_comment) @comment
+
+(namespace_declaration name: (_) @package)
+(file_scoped_namespace_declaration name: (_) @package)
+(using_directive) @using
+(base_list [(identifier) (generic_name) (qualified_name)] @base)
+[(block) (for_statement) (foreach_statement) (catch_clause) (using_statement)] @scope
+[(lambda_expression) (anonymous_method_expression)] @scope.function
+
+(parameter type: (_)? @type name: (_) @parameter)
+(parameter "=" @default)
+(parameter_list type: (_) @type name: (_) @parameter)
+(parameter_list type: (_) @rest)
+(implicit_parameter) @parameter
+(variable_declaration type: (_) @type (variable_declarator name: (_) @bind))
+(property_declaration type: (_) @type name: (_) @bind)
+(foreach_statement type: (_) @type left: (identifier) @bind)
+(declaration_expression type: (_) @type name: (_) @bind)
+(declaration_pattern type: (_) @type name: (_) @bind)
+(catch_declaration type: (_) @type name: (_) @bind)
+(method_declaration returns: (_) @result)
+
+(invocation_expression function: (_) @call arguments: (_) @arguments)
+(object_creation_expression type: (_) @call arguments: (_)? @arguments)

@@ -25,3 +25,9 @@
 (unary_operator operand: (call target: (identifier) @_attribute) (#any-of? @_attribute "spec" "impl" "deprecated" "tag")) @leading
 (unary_operator operand: (call target: (identifier) @_attribute) (#any-of? @_attribute "doc" "typedoc")) @comment
 (comment) @comment
+
+(call target: (identifier) @directive (arguments . [(alias) (dot) (identifier)]) @arguments (#any-of? @directive "alias" "import" "require" "use"))
+(unary_operator operand: (call target: (identifier) @spec) (#any-of? @spec "spec" "type" "typep" "opaque" "callback" "macrocallback")) @value
+(call target: (_) @call) @arguments
+(binary_operator operator: "|>" right: (identifier) @call) @arguments
+(unary_operator operator: "&" operand: (binary_operator left: (identifier) @call operator: "/")) @arguments

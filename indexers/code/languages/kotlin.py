@@ -2,11 +2,67 @@
 
 import re
 
+from tree_sitter import Node
+
+from brain.graph import facts
+from indexers.code.facts import shapes
+from indexers.code.facts.declarations import Declarations
+from indexers.code.facts.dialect import Dialect
+from indexers.code.facts.reader import Reader
 from indexers.code.language import Language
+from indexers.code.languages import namespaces
 
 # The grammar loses a class whose primary constructor starts on the next line, so the two lines are joined.
 _SPLIT_HEADER = re.compile(rb"(class \w++(?:<[^<>\n]*+>)?\r?)\n(?= *+(?:@?\w++ )*?constructor\()")
+_TYPE_NAME = re.compile(r"[\w.]+")
+
+
+def _result(reader: Reader, node: Node) -> int:
+    suffix = shapes.children(node.named_children[-1])
+    given = reader.arguments(suffix[0]) if [one.type for one in suffix] == ["value_arguments"] else None
+    return reader.wrap(facts.CALL, reader.value(node.named_children[0]), given)
+
+
+def _finish(declarations: Declarations) -> None:
+    """An extension function is a member of its receiver, and sees that type's members."""
+    reader = declarations.reader
+    namespaces.join_package(declarations, "")
+    for scope, one in namespaces.defined(declarations):
+        node = one.match.get("definition.function")
+        receiver = node[0].child_by_field_name("receiver") if node else None
+        if receiver and (owner := _TYPE_NAME.match(reader.text(receiver))):
+            if not one.parent:
+                members = {scope.own_name: reader.add(facts.SYMBOL, scope.position)}
+                extensions = declarations.interface.extensions.setdefault(owner[0].rpartition(".")[2], [])
+                extensions.append((reader.outer_path(scope, owner[0]), members, []))
+            namespaces.move_into_type(scope, owner[0])
+
+
+_DIALECT = Dialect(
+    "jvm",
+    shapes={
+        **dict.fromkeys(("simple_identifier", "this_expression", "super_expression"), shapes.name),
+        **dict.fromkeys(("nullable_type", "parenthesized_expression", "postfix_expression"), shapes.inner()),
+        "user_type": namespaces.type_path,
+        "navigation_expression": namespaces.navigation,
+        "call_expression": _result,
+        "value_argument": shapes.inner(-1),
+        "as_expression": shapes.instance(-1),
+        "string_literal": shapes.literal("String"),
+    },
+    names=frozenset({"simple_identifier"}),
+    self_name="this",
+    super_name="super",
+    members_seen_by="methods",
+    overloads=True,
+    bind=namespaces.bind_uses,
+    finish=_finish,
+)
 
 LANGUAGE = Language(
-    "kotlin", grammar="kotlin", queries=("kotlin",), mask=lambda source: _SPLIT_HEADER.sub(rb"\1 ", source)
+    "kotlin",
+    grammar="kotlin",
+    queries=("kotlin",),
+    mask=lambda source: _SPLIT_HEADER.sub(rb"\1 ", source),
+    dialect=_DIALECT,
 )

@@ -1,5 +1,65 @@
-"""Lua."""
+"""Lua. A function in a file's table is bound under its whole path, `M.f`, and exported if the file returns `M`."""
 
+from tree_sitter import Node
+
+from brain.graph import facts
+from indexers.code.facts import shapes
+from indexers.code.facts.declarations import Declarations
+from indexers.code.facts.dialect import Dialect
+from indexers.code.facts.reader import Reader
+from indexers.code.facts.scopes import Binding
 from indexers.code.language import Language
+from indexers.code.languages import namespaces
 
-LANGUAGE = Language("lua", grammar="lua", queries=("lua",))
+
+def _member(reader: Reader, node: Node) -> int:
+    parts = shapes.children(node)
+    owner, name = reader.value(parts[0]), reader.text(parts[-1])
+    table = reader.expressions[owner]
+    if table[0] == facts.NAME and f"{table[1]}.{name}" in reader.scopes.file.bindings:
+        return reader.add(facts.NAME, f"{table[1]}.{name}")
+    return reader.add(facts.MEMBER, owner, name)
+
+
+def _required(reader: Reader, node: Node) -> int:
+    callee, arguments = shapes.child(node, "name"), shapes.child(node, "arguments")
+    path = arguments and shapes.child(arguments, 0)
+    if callee and path and callee.text == b"require" and path.type == "string":
+        return reader.add(facts.MODULE, reader.text(path).strip("\"'"))
+    return facts.UNKNOWN
+
+
+def _bind(declarations: Declarations) -> None:
+    reader, file = declarations.reader, declarations.scopes.file
+    for scope, one in namespaces.defined(declarations):
+        if one.kind == "method":
+            namespaces.unbind(scope)
+        owner = scope.own_name.rpartition(".")[0]
+        if owner and scope.parent is file:
+            file.bind(scope.own_name, Binding(0, reader.add, (facts.SYMBOL, scope.position)))
+            if ":" in reader.text(one.match["name"][0]):
+                scope.bind("self", Binding(0, reader.add, (facts.NAME, owner)))
+
+
+def _finish(declarations: Declarations) -> None:
+    """Importers see only what the file returns."""
+    names, exports = declarations.interface.names, declarations.interface.exports
+    for node in declarations.syntax.nodes("returned"):
+        prefix = f"{declarations.reader.text(node)}."
+        exports.update({name.removeprefix(prefix): names[name] for name in names if name.startswith(prefix)})
+    exports.update({name: facts.UNKNOWN for name in names if name not in exports})
+
+
+_DIALECT = Dialect(
+    "lua",
+    shapes={
+        **dict.fromkeys(("dot_index_expression", "method_index_expression"), _member),
+        "identifier": shapes.name,
+        "function_call": _required,
+    },
+    hoists=False,
+    bind=_bind,
+    finish=_finish,
+)
+
+LANGUAGE = Language("lua", grammar="lua", queries=("lua",), dialect=_DIALECT)

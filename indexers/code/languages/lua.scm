@@ -17,3 +17,20 @@
   (#eq? @_called "require")) @ignored
 (chunk (variable_declaration (assignment_statement (variable_list name: (identifier) @name)) @definition.variable))
 (comment) @comment
+
+(function_call name: (identifier) @_loader arguments: (arguments . (string) @import) (#eq? @_loader "require"))
+(chunk (return_statement (expression_list . (identifier) @returned)))
+(chunk (return_statement (expression_list . (table_constructor (field name: (identifier) @alias value: (identifier) @export)))))
+[(block) (for_statement)] @scope
+(function_definition parameters: (_)) @scope.function
+
+(parameters name: (identifier) @parameter)
+(variable_declaration
+  (assignment_statement
+    (variable_list . name: (identifier) @bind)
+    (expression_list . value: (_) @value (#not-match? @value "^function\\b"))))
+(variable_declaration (assignment_statement (variable_list "," . name: (identifier) @bind)))
+(variable_declaration (variable_list name: (identifier) @bind))
+(for_generic_clause (variable_list name: (identifier) @bind))
+(for_numeric_clause name: (identifier) @bind)
+(function_call name: (_) @call arguments: (_) @arguments)

@@ -9,3 +9,32 @@
 (property_declaration (property_element name: (variable_name (name) @name))) @definition.field
 (attribute_list) @leading
 (comment) @comment
+
+(namespace_definition name: (_) @package)
+(namespace_use_declaration) @use
+(require_expression [(string) @import (encapsed_string) @import (binary_expression left: (name) right: (_) @import)])
+(require_once_expression [(string) @import (encapsed_string) @import (binary_expression left: (name) right: (_) @import)])
+(include_expression [(string) @import (encapsed_string) @import (binary_expression left: (name) right: (_) @import)])
+(include_once_expression [(string) @import (encapsed_string) @import (binary_expression left: (name) right: (_) @import)])
+(class_declaration [(base_clause (_) @base) (class_interface_clause (_) @base)])
+(interface_declaration (base_clause (_) @base))
+(use_declaration [(name) (qualified_name)] @base)
+[(anonymous_function) (arrow_function)] @scope.function
+(anonymous_class body: (_) @scope @anonymous)
+[(compound_statement) (case_statement)] @branch
+
+(simple_parameter type: (_)? @type name: (_) @parameter)
+(property_promotion_parameter type: (_)? @type name: (_) @parameter)
+(property_promotion_parameter type: (_) @type name: (_) @promoted)
+(property_declaration type: (_) @type (property_element name: (_) @bind))
+(assignment_expression left: (variable_name) @bind right: (_) @value)
+(foreach_statement "as" . (_) @bind)
+(catch_clause name: (_) @bind)
+(method_declaration return_type: (_) @result)
+(function_definition return_type: (_) @result)
+
+(function_call_expression function: [(name) (qualified_name)] @call)
+(object_creation_expression . [(name) (qualified_name)] @call)
+(member_call_expression object: (_) @receiver name: (name) @call)
+(nullsafe_member_call_expression object: (_) @receiver name: (name) @call)
+(scoped_call_expression scope: (_) @receiver name: (name) @call)

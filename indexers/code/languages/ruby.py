@@ -1,5 +1,67 @@
 """Ruby."""
 
-from indexers.code.language import Language
+from tree_sitter import Node
 
-LANGUAGE = Language("ruby", grammar="ruby", queries=("ruby",))
+from brain.graph import facts
+from indexers.code.facts import shapes
+from indexers.code.facts.declarations import Declarations
+from indexers.code.facts.dialect import Dialect
+from indexers.code.facts.reader import Reader
+from indexers.code.language import Language
+from indexers.code.languages import namespaces
+
+
+def _constant(reader: Reader, node: Node) -> int:
+    """Modules are reopened in many files, so a constant is sought by its path and the modules around it."""
+    text = reader.text(node)
+    scope = reader.scopes.at(node.start_byte).enclosing(lambda one: one.is_type)
+    around = scope.definition if scope and not text.startswith("::") else None
+    nesting: list[str] = []
+    is_superclass = node.parent is not None and node.parent.type == "superclass"
+    while around:
+        nesting.append("".join(around.name.split()))
+        around = around.parent
+    if is_superclass and nesting and nesting[0].rpartition(".")[2] == text:  # not itself, in `class Error < Error`
+        del nesting[1:2]
+    return reader.add(facts.MODULE, "::" + " ".join([*nesting[is_superclass:], namespaces.dotted(text)]))
+
+
+def _result(reader: Reader, node: Node) -> int:
+    method = node.child_by_field_name("method")
+    return reader.instance(shapes.child(node, "receiver")) if method and method.text == b"new" else facts.UNKNOWN
+
+
+def _bind(declarations: Declarations) -> None:
+    for scope, one in namespaces.defined(declarations):
+        scope.is_type = one.kind in ("class", "module")
+        if scope.is_type:
+            namespaces.unbind(scope)
+            scope.parent = declarations.scopes.file  # the methods of the modules around it are out of reach
+        elif scope.own_name == "initialize" and scope.parent:
+            scope.parent.bindings[facts.CONSTRUCTOR] = scope.parent.bindings[scope.own_name][-1:]
+    for node in declarations.syntax.nodes("relative"):
+        namespaces.add_use(declarations, node, f"./{declarations.reader.text(node)}", "*")
+
+
+def _finish(declarations: Declarations) -> None:
+    types = [one for scope, one in namespaces.defined(declarations) if scope.is_type]
+    namespaces.publish(declarations, "ruby:", types)
+    for one in types:
+        if any(declarations.interface.types[one.position or 0][2:]):
+            namespaces.reopen(declarations, one)
+
+
+_DIALECT = Dialect(
+    "ruby",
+    shapes={
+        **dict.fromkeys(("identifier", "self"), shapes.name),
+        **dict.fromkeys(("constant", "scope_resolution"), _constant),
+        "call": _result,
+    },
+    self_name="self",
+    members_seen_by="methods",
+    bind=_bind,
+    finish=_finish,
+)
+
+LANGUAGE = Language("ruby", grammar="ruby", queries=("ruby",), dialect=_DIALECT)

@@ -20,3 +20,36 @@
   block: (_) @body
   (#any-of? @_runner "it" "test" "specify" "scenario")) @definition.test
 (comment) @comment
+
+(call !receiver method: (identifier) @_loader arguments: (argument_list . (string . (string_content) @import .)) @star (#eq? @_loader "require"))
+(call !receiver method: (identifier) @_loader arguments: (argument_list . (string . (string_content) @relative .)) (#eq? @_loader "require_relative"))
+(call !receiver method: (identifier) @_mixer arguments: (argument_list [(constant) (scope_resolution)] @base) (#eq? @_mixer "include"))
+(superclass [(constant) (scope_resolution)] @base)
+[(block) (do_block) (lambda)] @scope
+[(then) (else) (if_modifier) (unless_modifier)] @branch
+
+(method_parameters [(identifier) @parameter (_ name: (identifier) @parameter)])
+(block_parameters [(identifier) @parameter (destructured_parameter) @parameter (_ name: (identifier) @parameter)])
+(lambda_parameters [(identifier) @parameter (_ name: (identifier) @parameter)])
+(assignment left: (identifier) @bind right: (call)? @value)
+(operator_assignment left: (identifier) @bind)
+(left_assignment_list (identifier) @bind)
+(exception_variable (identifier) @bind)
+(for pattern: (identifier) @bind)
+
+(call receiver: [(constant) (scope_resolution)] @call method: (identifier) @arguments (#eq? @arguments "new"))
+(call receiver: (_) @receiver method: (identifier) @call (#not-eq? @call "new"))
+(call !receiver method: (identifier) @call)
+; A bare name is a call unless it is a local.
+(call receiver: (identifier) @call)
+(body_statement (identifier) @call)
+(block_body (identifier) @call)
+(then (identifier) @call)
+(else (identifier) @call)
+(argument_list (identifier) @call)
+(interpolation (identifier) @call)
+(binary (identifier) @call)
+(assignment right: (identifier) @call)
+(element_reference object: (identifier) @call)
+(if_modifier (identifier) @call)
+(unless_modifier (identifier) @call)

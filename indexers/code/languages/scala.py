@@ -1,5 +1,25 @@
 """Scala. The bundled grammar misreads Scala 3's givens."""
 
+from indexers.code.facts import shapes
+from indexers.code.facts.dialect import Dialect
 from indexers.code.language import Language
+from indexers.code.languages import namespaces
 
-LANGUAGE = Language("scala", grammar="tree_sitter_scala:language", queries=("scala",))
+_DIALECT = Dialect(
+    "jvm",
+    shapes={
+        **dict.fromkeys(("identifier", "type_identifier"), shapes.name),
+        **dict.fromkeys(("generic_function", "generic_type", "parenthesized_expression"), shapes.inner()),
+        **dict.fromkeys(("stable_type_identifier", "stable_identifier"), shapes.member(0, -1)),
+        "field_expression": shapes.member("value", "field"),
+        "instance_expression": shapes.instance(0),
+        "string": shapes.literal("String"),
+    },
+    self_name="this",
+    super_name="super",
+    members_seen_by="methods",
+    bind=namespaces.bind_uses,
+    finish=lambda declarations: namespaces.join_package(declarations, ""),
+)
+
+LANGUAGE = Language("scala", grammar="tree_sitter_scala:language", queries=("scala",), dialect=_DIALECT)

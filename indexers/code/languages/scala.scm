@@ -14,3 +14,26 @@
 (annotation) @leading
 (comment) @comment
 (block_comment) @comment
+
+(package_clause name: (_) @package)
+(import_declaration) @use
+(extends_clause type: (_) @base)
+[(block) (indented_block) (case_clause) (for_expression)] @scope
+(lambda_expression) @scope.function
+(instance_expression (template_body) @scope @anonymous)
+
+(parameter name: (_) @parameter type: (_) @type)
+(class_parameter name: (_) @bind type: (_) @type)
+(binding name: (_) @bind type: (_)? @type)
+(lambda_expression parameters: (identifier) @bind)
+(val_definition pattern: (identifier) @bind type: (_)? @type value: (_) @value)
+(var_definition pattern: (identifier) @bind type: (_)? @type value: (_) @value)
+(val_declaration name: (_) @bind type: (_) @type)
+(enumerator . (identifier) @bind)
+(case_clause pattern: (identifier) @bind)
+(typed_pattern pattern: (identifier) @bind type: (_) @type)
+(tuple_pattern (identifier) @bind)
+(case_class_pattern pattern: (identifier) @bind)
+
+(call_expression function: [(identifier) (field_expression) (generic_function)] @call)
+(instance_expression . [(type_identifier) (stable_type_identifier) (generic_type)] @call)

@@ -16,3 +16,26 @@
 (attribute) @leading
 (comment) @comment
 (multiline_comment) @comment
+
+(import_declaration (identifier . (_) @imported))
+(inheritance_specifier inherits_from: (_) @base)
+[(statements) (if_statement) (for_statement) (while_statement) (switch_entry)] @scope
+(lambda_literal) @scope.function
+
+(parameter (simple_identifier) @parameter . ":" (_) @type .)
+(parameter) @labelled
+(parameter "..." @rest)
+(parameter (function_type) @closure)
+(function_declaration default_value: (_) @default)
+(init_declaration default_value: (_) @default)
+(lambda_parameter name: (simple_identifier) @bind)
+(property_declaration name: (pattern bound_identifier: (_) @bind) (type_annotation)? @type value: (_)? @value)
+(protocol_property_declaration name: (pattern bound_identifier: (_) @bind) (type_annotation) @type)
+(if_statement bound_identifier: (_) @bind . "=" . (_) @value)
+(guard_statement bound_identifier: (_) @bind . "=" . (_) @value)
+(for_statement item: (_) @bind)
+(pattern (pattern (simple_identifier) @bind))
+(function_declaration "->" . [(user_type) (optional_type)] @result)
+
+(call_expression . [(simple_identifier) (navigation_expression)] @call (call_suffix (value_arguments) @arguments))
+(call_expression . [(simple_identifier) (navigation_expression)] @call (call_suffix . (lambda_literal)))

@@ -1,0 +1,63 @@
+"""C and C++. A file sees what it includes, and through a prototype there, the definition that is not `static`."""
+
+from brain.graph import facts
+from brain.graph.languages.catalogue import CatalogueRules, catalogue, definition, namespace
+from brain.graph.languages.paths import beside, file_module, on_search_path
+from brain.graph.project import File, Project
+from brain.graph.values import UNKNOWN, Value
+
+_INCLUDE_FOLDERS = ("include", "inc", "src")
+
+
+class CRules(CatalogueRules):
+    wrappers = frozenset({"unique_ptr", "shared_ptr"})
+
+    def module(self, project: Project, importer: File, specifier: str) -> Value:
+        """The specifier is `::NAMESPACE`, or a header."""
+        if specifier.startswith("::"):
+            return namespace(specifier[2:], importer.path)
+        return file_module(_header(project, importer.path, specifier))
+
+    def submodule(self, project: Project, parent: Value, name: str) -> Value | None:
+        outer, _, importer = parent.name.partition(" ")
+        name = f"{outer}.{name}".lstrip(".")
+        files = catalogue(project, "c:").defining.get(name)
+        if not files:
+            return None
+        included = project.remember(_included, importer) or ()
+        seen = [file for file in files if file.path in included]
+        if not seen:
+            return None
+        if any(_what(file, name) == (facts.LITERAL, "namespace") for file in seen):
+            return None if name == "std" else namespace(name, importer)
+        defining = [file for file in files if _what(file, name)[0] != facts.LITERAL]
+        linked = [file for file in defining if name in (file.facts.public or ())]
+        return definition(importer, [file for file in defining if file.path in included] or linked, name) or UNKNOWN
+
+
+def _what(file: File, name: str) -> facts.Expression:
+    return file.facts.expressions[file.facts.exports[name]]
+
+
+def _header(project: Project, importer: str, specifier: str) -> str | None:
+    if specifier.startswith("<"):
+        return on_search_path(project, importer, specifier.strip("<>"), _INCLUDE_FOLDERS)
+    return beside(project, importer, specifier) or on_search_path(project, importer, specifier)
+
+
+def _headers(project: Project, path: str) -> list[str]:
+    file = project.file(path)
+    specifiers = [file.facts.expressions[index][1] for index in file.facts.reexports] if file else []
+    return [header for one in specifiers if isinstance(one, str) and (header := _header(project, path, one))]
+
+
+def _included(project: Project, path: str) -> set[str]:
+    seen, waiting = {path}, [path]
+    while waiting:
+        headers = set(project.remember(_headers, waiting.pop()) or ()) - seen
+        seen |= headers
+        waiting += headers
+    return seen
+
+
+RULES = CRules()

@@ -1,0 +1,5 @@
+"""C#."""
+
+from brain.graph.languages.catalogue import PackageRules
+
+RULES = PackageRules("csharp:")
