@@ -41,7 +41,7 @@ class FactPrinter:
     def _outcome(self, outcome: Outcome, rows: list[Row]) -> None:
         if not self._call.wants_json:
             return print_rows(self._call, rows)
-        similar = list(map(_record_json, outcome.similar))
+        similar = [_record_json(record, None) for record in outcome.similar]
         return self._call.print_json({"fact": _fact_json(outcome.fact), "similar": similar, "written": outcome.written})
 
 
@@ -61,9 +61,10 @@ def _row(fact: Fact) -> Row:
     ]
 
 
-def _record_json(record: FactRecord) -> dict[str, Any]:
-    return record._asdict() | {"evidence": [Evidence.from_text(each)._asdict() for each in record.evidence]}
+def _record_json(record: FactRecord, successor: str | None) -> dict[str, Any]:
+    evidence = [Evidence.from_text(each)._asdict() for each in record.evidence]
+    return record._asdict() | {"evidence": evidence, "superseded_by": [successor] if successor else []}
 
 
 def _fact_json(fact: Fact) -> dict[str, Any]:
-    return _record_json(fact.record) | {"superseded_by": [fact.successor] if fact.successor else []}
+    return _record_json(fact.record, fact.successor)

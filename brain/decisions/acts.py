@@ -1,6 +1,5 @@
 """Plans the acts on decision records: what may be done, by whom, and which lines that changes."""
 
-import posixpath
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
@@ -12,7 +11,7 @@ from brain.errors import BrainError, UsageError
 from vault.decisions import Decision, DecisionRecord, Status
 from vault.decisions.dialect import Proposal, new_record
 from vault.decisions.editing import RecordEditor
-from vault.decisions.names import find_collection, is_dated, leading_number, record_name
+from vault.decisions.names import find_collection, is_boilerplate, is_dated, leading_number, record_name
 from vault.drafts import Draft, EditRefused
 from vault.evidence import Evidence, with_evidence
 
@@ -128,8 +127,8 @@ class Planner:
         place = self._desk.project.root / folder
         recorded = [act.path for act in recorded_acts(self._desk.ledger) if folder_of(act.path) == folder]
         below = [path for path in self._decisions if path.startswith(f"{folder}/")]
-        files = [entry.name for entry in place.iterdir()] if place.is_dir() else []
-        return [*map(record_name, recorded + below), *(posixpath.splitext(name)[0] for name in files)]
+        files = [file.name for file in place.glob("*.md") if not is_boilerplate(file.name)]  # unreadable ones too
+        return list(map(record_name, recorded + below + files))
 
 
 def _age(path: str) -> tuple[int, str]:

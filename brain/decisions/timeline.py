@@ -76,8 +76,8 @@ def decisions_at(
 
 
 def _pending_claims(decision: Decision, then: Mapping[str, Decision]) -> tuple[str, ...]:
-    claims = decision.supersedes if decision.status == "proposed" else ()
-    return tuple(old for old in (*decision.would_supersede, *claims) if old in then)
+    claims = decision.would_supersede + (decision.supersedes if decision.status == "proposed" else ())
+    return tuple(old for old in claims if old in then and decision.path not in then[old].superseded_by)
 
 
 def stands(act: Act, decision: Decision) -> bool:
@@ -86,8 +86,10 @@ def stands(act: Act, decision: Decision) -> bool:
 
 
 def _life(decision: Decision, acts: Sequence[Act], versions: Sequence[Version], present: datetime) -> Life:
-    births = [act.time for act in acts if act.action == "new"] + [each.time for each in versions[:1] if each.is_first]
-    born = min([*births, *([start_of(decision.date)] if decision.date else [])], default=None)
+    births = [act.time for act in acts if act.action == "new"]
+    if decision.date and decision.date not in map(day_of, births):  # a receipt has the hour as well
+        births.append(start_of(decision.date))
+    born = min([*births, *(first.time for first in versions[:1] if first.is_first)], default=None)
     steps = sorted([*_committed(versions), *(Step(act.time, act.status) for act in acts)], key=lambda step: step.since)
     if acts and acts[0].action != "new" and steps[0].since == acts[0].time:
         steps.insert(0, Step(acts[0].time, acts[0].was))

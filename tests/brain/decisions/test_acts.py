@@ -80,6 +80,11 @@ def test_a_rejected_successor_retires_nothing(register):
     assert [each.status for each in register.listed()] == ["accepted", "proposed", "rejected"]
 
 
+def test_only_records_use_up_numbers(repo, register):
+    repo.write({"docs/adr/9999-template.md": "", "docs/adr/2024/chart.png": "", "docs/adr/0007-big.md": b"\0"})
+    assert register.new("Next").decision.id == "ADR-0008"
+
+
 def test_two_worktrees_never_share_a_number(repo, register):
     repo.commit().git("worktree", "add", "--quiet", "../other")
     assert register.new("Here").decision.id == "ADR-0003"

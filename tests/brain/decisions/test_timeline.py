@@ -56,9 +56,10 @@ def test_the_ledger_tells_what_is_not_committed(repo):
     register.accept("2")
     between = now()
     register.supersede("1", "3")
+    assert register.new("D").decision not in register.listed(as_of=between)
     assert statuses(repo, before) == {1: "accepted", 2: "proposed", 3: "accepted"}
     assert statuses(repo, between) == {1: "accepted", 2: "accepted", 3: "accepted"}
-    assert statuses(repo, now()) == {1: "superseded", 2: "accepted", 3: "accepted"}
+    assert statuses(repo, now()) == {1: "superseded", 2: "accepted", 3: "accepted", 4: "proposed"}
 
 
 def test_an_act_in_another_worktree_does_not_count_here(repo):
