@@ -47,6 +47,7 @@ WHOLE_MODULE: Final = "="  # the export that takes the place of its module
 PROPERTY: Final = "property"  # the mark of a method that reading it calls
 SIGNATURE: Final = "signature"  # the mark of an overload that only declares types
 FIXTURE: Final = "fixture"  # the mark of a function that a test runner calls for its arguments
+EXTENDS_OTHER_FILES: Final = "<extensions>"  # the package of such a file, where a language has no packages
 WHOLE_FILE: Final = 0xFFFF  # the position of code outside every definition
 
 EDGE_KINDS: Final = ("calls", "references", "imports", "inherits", "implements", "overrides")

@@ -87,7 +87,9 @@ class Lookup:
             for path in origin.files:
                 other = None if path in seen else self.project.file(path)
                 seen.add(path)
-                if other is None or not _is_public(rules, other, name):
+                if other is None or not (
+                    _is_public(rules, other, name) or rules.sees_private(self.project, file, other)
+                ):
                     continue
                 if name in other.facts.exports or (name in other.facts.names and not rules.lists_exports):
                     return self.in_module(rules, origin, name)

@@ -43,9 +43,9 @@ def _erased(parameter: Value) -> Value:
 
 
 def _score(lookup: Lookup, rules: Rules, given: list[Value], parameters: Sequence[Value], is_variadic: bool) -> int:
-    if is_variadic and parameters and (rest := parameters[-1]).name == ARRAY and rest.parts:
-        if len(given) != len(parameters) or given[-1].name != ARRAY:
-            parameters = [*parameters[:-1], *rest.parts[:1] * len(given)]
+    is_spread = is_variadic and parameters and (len(given) != len(parameters) or given[-1].name != ARRAY)
+    if is_spread and parameters[-1].name == ARRAY:
+        parameters = [*parameters[:-1], *parameters[-1].parts[:1] * len(given)]
     return sum(_fit(lookup, rules, *pair) for pair in zip(given, parameters, strict=False)) - is_variadic
 
 

@@ -89,6 +89,10 @@ class Rules:
         """Whether a star import takes the name from a file that lists none."""
         return True
 
+    def sees_private(self, project: Project, file: File, other: File) -> bool:
+        """Whether a star import in the file takes all of the other's names."""
+        return False
+
     def hides(self, foreign_base: str, member: str) -> bool:
         """Whether a foreign base is taken to have the member, so that later bases are not asked."""
         return False

@@ -126,14 +126,14 @@ class Reader:
 
     def _in_type_body(self, scope: Scope, name: str, offset: int, later: bool, inside: bool) -> int:
         dialect = self.dialect
+        if variables := scope.bindings.get(TYPE_VARIABLE_PREFIX + name):
+            return self.bound(variables)
         if name == dialect.self_name:
             return self.wrap(INSTANCE, self.type_of(scope))
         if name == dialect.type_name:
             return self.type_of(scope)
         if name == dialect.super_name:
             return self.wrap(facts.SUPER, self.type_of(scope))
-        if variables := scope.bindings.get(TYPE_VARIABLE_PREFIX + name):
-            return self.bound(variables)
         if dialect.members_seen_by != "methods" or scope.parent is None:
             return UNKNOWN
         otherwise, _ = self._find(scope.parent, name, offset, later, True)

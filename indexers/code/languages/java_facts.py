@@ -6,7 +6,7 @@ from tree_sitter import Node
 
 from brain.graph import facts
 from brain.graph.facts import ARRAY, CALLABLE, CONSTRUCTOR, INSTANCE, LITERAL, MEMBER, UNKNOWN
-from indexers.code.definitions import FUNCTION_KINDS
+from indexers.code.definitions import DATA_KINDS
 from indexers.code.facts import shapes
 from indexers.code.facts.declarations import Declarations
 from indexers.code.facts.dialect import Dialect
@@ -134,10 +134,10 @@ def _bind(declarations: Declarations) -> None:
             scopes.at(body.start_byte).bind(name, Binding(body.start_byte, _as_base, (reader, body), True))
     for scope in scopes.defined:
         assert scope.definition and scope.parent
-        if scope.definition.kind in FUNCTION_KINDS and "this" in scope.parent.bindings:
-            if scope.own_name not in scope.parent.bindings:  # its class is the value of a field
-                symbol = facts.SYMBOL, scope.position
-                scope.parent.bind(scope.own_name, Binding(0, reader.add, symbol, True, names_symbol=True))
+        holder = scope.definition.parent
+        if holder and holder.kind in DATA_KINDS and "this" in scope.parent.bindings:  # of a field's anonymous class
+            symbol = facts.SYMBOL, scope.position
+            scope.parent.bind(scope.own_name, Binding(0, reader.add, symbol, True, names_symbol=True))
     for one in declarations.definitions:
         node = one.match["name"][0]
         if node.parent and node.parent.type == "enum_constant":

@@ -14,3 +14,34 @@
 (attribute_item) @leading
 (line_comment) @comment
 (block_comment) @comment
+
+(use_declaration argument: (_) @use)
+(extern_crate_declaration) @extern_crate
+(mod_item !body) @file_module
+
+[(block) (closure_expression) (match_arm) (for_expression) (while_expression)] @scope
+(type_parameter name: (_) @generic)
+(type_parameter name: (_) @generic bounds: (trait_bounds (_) @type))
+(where_predicate left: (type_identifier) @generic bounds: (trait_bounds (_) @type))
+(parameter pattern: (_) @parameter type: (_) @type (#not-eq? @parameter "self"))
+(closure_parameters [(identifier) (tuple_pattern) (reference_pattern) (tuple_struct_pattern) (struct_pattern) (mut_pattern)] @parameter)
+(let_declaration) @let
+(let_condition) @let
+(match_arm pattern: (_) @arm)
+(for_expression pattern: (_) @bind.element value: (_) @value)
+(type_item name: (_) @bind type: (_) @value)
+(associated_type name: (_) @bind bounds: (_) @value)
+(function_item return_type: (_) @result)
+(function_signature_item return_type: (_) @result)
+(impl_item trait: (_) @base)
+(trait_item bounds: (trait_bounds [(type_identifier) (scoped_type_identifier) (generic_type)] @base))
+
+(call_expression function: (_) @call arguments: (_) @arguments)
+(macro_invocation macro: (_) @call)
+[(type_identifier) (scoped_type_identifier)] @reference.type
+(call_expression function: (scoped_identifier path: (_) @reference))
+(arguments [(identifier) (scoped_identifier)] @reference)
+(binary_expression [(identifier) (scoped_identifier)] @reference)
+(reference_expression [(identifier) (scoped_identifier)] @reference)
+(field_initializer value: [(identifier) (scoped_identifier)] @reference)
+(let_declaration value: [(identifier) (scoped_identifier)] @reference)
