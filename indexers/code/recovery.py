@@ -20,6 +20,7 @@ from indexers.code.masks import blank
 MAX_ATTEMPTS = 80  # parses of one file
 MAX_ATTEMPTED_BYTES = 6_000_000  # in all of them together
 _SPREAD_LINES = 4
+_SMALL_LINES = 50
 _OPENERS = frozenset({"(", "[", "{", "do", "then", "def", "class", "module", "function", "fn", "if"})
 _CLOSERS = frozenset({")", "]", "}", "end", "fi", "done", "esac"})
 _ENDINGS = (b"}", b"end", b"})", b"end)", b")", b"fi", b"done")
@@ -27,7 +28,7 @@ _ENDINGS = (b"}", b"end", b"})", b"end)", b")", b"fi", b"done")
 _LINE = re.compile(
     rb"""^(?P<margin>[ \t]*+)
     (?: /\*(?s:.*?)(?:\*/|\Z) | (?://|\#|--).* | (?!else|try|except|finally)\w++:\r?$
-      | (?P<code>(?=\S)(?:"{3}(?s:.*?)(?:"{3}|\Z)|.)++) )""",
+      | (?P<code>(?=\S)(?:"{3}(?s:.*?)(?:"{3}|\Z) | (?<!")@"(?:[^"]|"")*+" | (?<!["'])`[^`]*+` | //.* | .)++) )""",
     re.MULTILINE | re.VERBOSE,
 )
 _CLOSING = re.compile(rb"(?:[)\]}]++[,;]?|end\W*|fi|done|esac)\s*$")
@@ -122,7 +123,7 @@ def _mend_first(source: bytes, fails: Callable[[bytes], bool]) -> tuple[bytes, _
 
 
 def _remedies(source: bytes, block: _Block) -> Iterator[bytes]:
-    """From the one that loses least. Blanking most of a file would be worse than the error."""
+    """From the one that loses least."""
     if block.children and not _CLOSING.match(block.last_line):
         yield from _closed(source, block.end, b"")
         lasts = [block.children[-1]]
@@ -131,10 +132,15 @@ def _remedies(source: bytes, block: _Block) -> Iterator[bytes]:
         while lasts[-1].children:
             lasts.append(lasts[-1].children[-1])
         for last in reversed(lasts):
-            if last.end - last.start < len(source) / 2:
+            if _is_small(source, last):
                 yield from _closed(_blanked(source, _spans([last])), last.start, b" ")
-    if not block.children or block.end - block.start < len(source) / 2:
+    if not block.children or _is_small(source, block):
         yield _blanked(source, _spans([block]))
+
+
+def _is_small(source: bytes, block: _Block) -> bool:
+    """Blanking more could be worse than the error, above all where the indentation has misled."""
+    return block.end - block.start < len(source) / 2 and source.count(b"\n", block.start, block.end) < _SMALL_LINES
 
 
 def _closed(source: bytes, place: int, gap: bytes) -> Iterator[bytes]:

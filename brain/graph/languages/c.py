@@ -1,5 +1,8 @@
 """C and C++. A file sees what it includes, and through a prototype there, the definition that is not `static`."""
 
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
 from brain.graph import facts
 from brain.graph.languages.catalogue import CatalogueRules, catalogue, definition, namespace
 from brain.graph.languages.paths import beside, file_module, on_search_path
@@ -11,12 +14,26 @@ _INCLUDE_FOLDERS = ("include", "inc", "src")
 
 class CRules(CatalogueRules):
     wrappers = frozenset({"unique_ptr", "shared_ptr"})
+    overloading = "own"
 
     def module(self, project: Project, importer: File, specifier: str) -> Value:
         """The specifier is `::NAMESPACE`, or a header."""
         if specifier.startswith("::"):
             return namespace(specifier[2:], importer.path)
         return file_module(_header(project, importer.path, specifier))
+
+    def extending_files(self, project: Project, file: File) -> Iterable[str]:
+        """Not those whose every method another file defines too, as for two platforms."""
+        extending = catalogue(project, "c:").extending
+        methods: dict[str, set[tuple[str, str]]] = defaultdict(set)
+        for name, *_ in file.facts.types.values():
+            for other in extending.get(name, ()):
+                methods[other.path] |= {
+                    (name, one) for _, members, _ in other.facts.extensions[name] for one in members
+                }
+        paths = list(super().extending_files(project, file))
+        counts = Counter(method for path in paths for method in methods[path])
+        return [path for path in paths if any(counts[method] == 1 for method in methods[path])]
 
     def submodule(self, project: Project, parent: Value, name: str) -> Value | None:
         outer, _, importer = parent.name.partition(" ")

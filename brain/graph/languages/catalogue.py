@@ -9,12 +9,13 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from brain.graph import facts
-from brain.graph.languages.paths import nearest
+from brain.graph.languages.paths import nearest, nearness
 from brain.graph.project import File, Project
 from brain.graph.rules import Rules
 from brain.graph.values import FUNCTION, TYPE, UNKNOWN, Value, either, foreign, module
 from brain.store.ids import first_id
 
+MAX_PACKAGE_DEPTH = 30
 EVERY_PART = "*"  # before a type's name in a specifier: all the places where it is reopened
 
 
@@ -80,7 +81,8 @@ class CatalogueRules(Rules):
     def extending_files(self, project: Project, file: File) -> Iterable[str]:
         extending = catalogue(project, file.facts.package).extending
         others = {other.path for name, *_ in file.facts.types.values() for other in extending.get(name, ())}
-        return sorted(path for path in others if nearest(file.path, [path]))
+        reachable = (path for path in others if nearest(file.path, [path]))
+        return sorted(reachable, key=lambda path: (-nearness(file.path, path), path))
 
     def every_part(self, project: Project, file: File, name: str) -> Value:
         parts = catalogue(project, file.facts.package).defining.get(name, ())
@@ -99,7 +101,7 @@ class PackageRules(CatalogueRules):
         if not specifier:
             return namespace("", importer.path)
         parts = specifier.split(".")
-        for count in range(len(parts), -1, -1):
+        for count in range(min(len(parts), MAX_PACKAGE_DEPTH), -1, -1):
             package = ".".join(parts[:count])
             if catalogue(project, self._key(package)).defining:
                 if count == len(parts):

@@ -9,6 +9,8 @@ _PACKAGE_PATH = ("lua", "src", "lib")
 
 
 class LuaRules(Rules):
+    lists_exports = True
+
     def module(self, project: Project, importer: File, specifier: str) -> Value:
         stem = specifier.replace(".", "/")
         paths = (on_search_path(project, importer.path, stem + end, _PACKAGE_PATH) for end in (".lua", "/init.lua"))

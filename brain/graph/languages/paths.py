@@ -8,13 +8,17 @@ from brain.graph.values import Value, foreign, module
 from brain.roles import role_of
 
 
+def nearness(one: str, other: str) -> int:
+    return len(posixpath.commonpath([one, other]))
+
+
 def nearest(importer: str, paths: Sequence[str]) -> list[str]:
     """Those that share most folders with the importer. Only tests can mean a test's file."""
     if role_of(importer) != "test":
         paths = [path for path in paths if role_of(path) != "test"]
     if len(paths) < 2:
         return list(paths)
-    shared = [len(posixpath.commonpath([importer, path])) for path in paths]
+    shared = [nearness(importer, path) for path in paths]
     most = max(shared)
     return [path for path, length in zip(paths, shared, strict=True) if length == most]
 

@@ -47,7 +47,6 @@ def _finish(declarations: Declarations) -> None:
     for node in declarations.syntax.nodes("returned"):
         prefix = f"{declarations.reader.text(node)}."
         exports.update({name.removeprefix(prefix): names[name] for name in names if name.startswith(prefix)})
-    exports.update({name: facts.UNKNOWN for name in names if name not in exports})
 
 
 _DIALECT = Dialect(

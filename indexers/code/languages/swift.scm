@@ -38,4 +38,4 @@
 (function_declaration "->" . [(user_type) (optional_type)] @result)
 
 (call_expression . [(simple_identifier) (navigation_expression)] @call (call_suffix (value_arguments) @arguments))
-(call_expression . [(simple_identifier) (navigation_expression)] @call (call_suffix . (lambda_literal)))
+(call_expression . [(simple_identifier) (navigation_expression)] @call (call_suffix . (lambda_literal)) @arguments)

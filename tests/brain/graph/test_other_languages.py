@@ -57,12 +57,14 @@ PROJECTS = {
             }
             }
             """,
+        "posix.cc": '#include "db.h"  =>> imports:@db.h\nnamespace kv { void Db::Sync() {} }\n',
+        "windows.cc": '#include "db.h"  =>> imports:@db.h\nnamespace kv { void Db::Sync() {} }\n',
         "main.cc": """
             #include "db.h"  =>> imports:@db.h
             void run(kv::Db* db) {
               db->Open();  =>> kv.Db.Open@db.cc
               kv::find(1);  =>> kv.find@db.cc
-              find(1);
+              find(1); db->Sync();
             }
             """,
     },
@@ -78,7 +80,8 @@ PROJECTS = {
               add()  =>> Cart.add
             }
             """,
-        "Same.kt": "package shop\nfun same() { total() }  =>> total@Cart.kt\n",
+        "Tax.java": "package shop;\nclass Tax { static void rate() {} }\n",
+        "Same.kt": "package shop\nfun same() { total(); Tax.rate() }  =>> total@Cart.kt Tax.rate@Tax.java\n",
         "App.kt": """
             package app
             import shop.Cart  =>> imports:Cart@Cart.kt
