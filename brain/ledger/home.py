@@ -52,7 +52,7 @@ def _common_git_folder(root: str) -> str | None:
 def _main_checkout(git_folder: str) -> str | None:
     if os.path.basename(git_folder) == ".git":
         return os.path.dirname(git_folder)
-    if setting := _WORKTREE_SETTING.search(read_small(f"{git_folder}/config")):  # a submodule
+    if setting := _WORKTREE_SETTING.search(read_small(os.path.realpath(f"{git_folder}/config"))):  # a submodule
         checkout = os.path.realpath(_pointed_at(git_folder, setting[1]))
         return checkout if _common_git_folder(checkout) == git_folder else None
     return None
@@ -92,7 +92,7 @@ def clone_id(home: Home) -> str | None:
 
 def make_folder(home: Home) -> None:
     """Make the folder, or mend what hides and shields it."""
-    is_shielded = os.path.exists(f"{home.folder}/.git/HEAD") and os.path.isdir(f"{home.folder}/.git/refs")
+    is_shielded = read_small(f"{home.folder}/.git/HEAD") and os.path.isdir(f"{home.folder}/.git/refs")
     if not is_shielded:
         os.makedirs(f"{home.checkout}/.brain", exist_ok=True)
     _hide(home)
@@ -103,7 +103,8 @@ def make_folder(home: Home) -> None:
                 raise BrainError("foreign-state", f"{folder}/.git is a symbolic link; remove it")
             for part in ("objects", "refs"):
                 os.makedirs(f"{folder}/.git/{part}", exist_ok=True)
-            _create(f"{folder}/.git/HEAD", b"ref: refs/heads/main\n")
+            with opened(f"{folder}/.git/HEAD", os.O_WRONLY | os.O_CREAT) as head:
+                os.write(head, b"ref: refs/heads/main\n")
 
 
 def plant_seed(home: Home) -> None:
@@ -118,7 +119,9 @@ def plant_seed(home: Home) -> None:
 
 def _hide(home: Home) -> None:
     """The ignore file serves where `.git` is read-only and beats a project's `!*/`. The exclude outlives a clean."""
-    _create(f"{home.checkout}/.brain/.gitignore", b"/.gitignore\n/state/\n")
+    new_file = os.O_WRONLY | os.O_CREAT | os.O_EXCL
+    with suppress(FileExistsError), opened(f"{home.checkout}/.brain/.gitignore", new_file) as file:
+        os.write(file, b"/.gitignore\n/state/\n")
     if home.git_folder:
         with suppress(OSError):
             excludes = read_small(f"{home.git_folder}/info/exclude")
@@ -126,9 +129,3 @@ def _hide(home: Home) -> None:
                 os.makedirs(f"{home.git_folder}/info", exist_ok=True)
                 with opened(f"{home.git_folder}/info/exclude", os.O_WRONLY | os.O_CREAT | os.O_APPEND) as file:
                     os.write(file, (b"\n" if excludes[-1:].strip(b"\n") else b"") + EXCLUDED + b"\n")
-
-
-def _create(path: str, content: bytes) -> None:
-    if not os.path.lexists(path):
-        with suppress(FileExistsError), opened(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL) as file:
-            os.write(file, content)

@@ -137,7 +137,7 @@ class Ledger:
             self._start_segment(clone, keep=SEGMENTS_KEPT - 1)
 
     def _start_segment(self, clone: str, keep: int) -> int:
-        """Drop all but `keep` segments, and the logs of the clones that this one was copied from."""
+        """Drop all but `keep` segments, and the logs and databases of the clones that this one was copied from."""
         logs = {key[1]: files for key, files in find_chains(self.home.folder).items() if key[0] == "log"}
         own = logs.pop(clone, ChainFiles(self.home.folder, "log", clone, []))
         fresh = own.segment_from(own.end().seq + 1)
@@ -149,6 +149,8 @@ class Ledger:
         freed = sum(os.lstat(path).st_size for path in dropped)
         for path in [*(files.head_path for files in logs.values()), *dropped, *(f"{path}.torn" for path in dropped)]:
             Path(path).unlink(missing_ok=True)
+        for stale in (path for other in logs for path in Path(self.home.folder).glob(f"*-{other}.db")):
+            delete_index(stale)
         return freed
 
     def _folded(self, fold: Fold) -> FoldedStore:

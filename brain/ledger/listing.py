@@ -1,6 +1,7 @@
 """Finds receipts, newest first. It reads the chains backwards, and parses only the lines that could match."""
 
 import heapq
+import sys
 from collections.abc import Iterable, Iterator
 from datetime import UTC, date, datetime, time, timedelta
 from itertools import islice
@@ -47,7 +48,7 @@ class Page(NamedTuple):
 
 def list_receipts(chains: Iterable[ChainFiles], wanted: Filter, limit: int = 0, offset: int = 0) -> Page:
     found = heapq.merge(*(_matches(files, wanted) for files in chains), key=lambda r: r.order, reverse=True)
-    receipts = list(islice(found, offset, offset + limit if limit else None))
+    receipts = list(islice(found, min(offset, sys.maxsize), min(offset + limit, sys.maxsize) if limit else None))
     omitted = sum(1 for _ in islice(found, MOST_COUNTED + 1))
     return Page(receipts, min(omitted, MOST_COUNTED), omitted <= MOST_COUNTED)
 

@@ -119,3 +119,21 @@ def test_a_link_in_place_of_any_file_is_not_written_through(repo, ledger, tmp_pa
             assert ledger.notes("log")[-1] == "b"
         assert not (tmp_path / "target").exists()
         kept.replace(path)
+
+
+def test_pruning_a_copy_drops_what_only_the_original_could_use(repo, ledger, ledger_of):
+    (first,) = ledger.note("a")
+    ledger.note("b", chain="log"), ledger.notes("log"), ledger.notes()
+    shutil.copytree(repo.root, repo.root / "../copy")
+    copy = ledger_of(repo.at("../copy"))
+    assert copy.prune() > 0
+    assert {path.name.partition("-")[0] for path in copy.file().parent.glob(f"*{first.clone}*")} == {"shared"}
+    assert (copy.notes(), copy.faults()) == (["a"], [])
+
+
+def test_a_shield_that_a_crash_left_unfinished_is_mended(repo, ledger):
+    repo.commit(), ledger.note("a")
+    for head in (repo.root / ".brain").rglob("HEAD"):
+        head.write_text("")
+    ledger.note("b")
+    assert_git_leaves_it(repo, ledger)
