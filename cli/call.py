@@ -56,6 +56,12 @@ class Call:
         given = io.BytesIO(b"".join(iter(self.streams.read, b"")))
         return io.TextIOWrapper(given, encoding="utf-8-sig", errors="replace").read()
 
+    def require_person(self, deed: str) -> None:
+        """Refuse unless a person runs this. A server cannot tell who called it, so there nobody is one."""
+        from brain.people import require_person
+
+        require_person(deed, self.env, self.keeper is None and self.streams.terminal_size(STDIN) is not None)
+
     def confirm(self, question: str) -> bool:
         """Ask at the terminal. With none, the answer is no."""
         if self.streams.terminal_size(STDIN) is None:

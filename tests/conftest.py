@@ -16,6 +16,8 @@ from brain.settings.schema import DEFAULT_MODEL
 from brain.vectors.models import fetch_model, hub_cache
 from cli.server.processes import end_session
 
+pytest_plugins = ["tests.people"]
+
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )

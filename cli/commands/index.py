@@ -40,7 +40,7 @@ def status(context: typer.Context, limit: Limit = 10, _json: Json = False) -> No
 
 def trust(
     context: typer.Context,
-    yes: Annotated[bool, typer.Option("--yes", help="Approve without asking.")] = False,
+    yes: Annotated[bool, typer.Option("--yes", help="Skip the question. It still needs a person.")] = False,
     revoke: Annotated[bool, typer.Option("--revoke", help="Withdraw every approval.")] = False,
     _json: Json = False,
 ) -> None:
@@ -52,8 +52,10 @@ def trust(
         return views.print_done(call, {"approved": []}, "Every approval is withdrawn.")
     requests = approvals.pending(root, call.env)
     asked = "; ".join(f"{key} = {value} ({effect})" for key, value, effect in requests)
+    if requests:
+        call.require_person(f"approving {asked}")
     if requests and not yes and not call.confirm(f"This project asks for: {asked}\nApprove?"):
-        raise BrainError("not-approved", f"not approved: {asked}; run `brain trust` in a terminal, or add --yes")
+        raise BrainError("not-approved", f"not approved: {asked}; run `brain trust` again and answer y")
     approved = [request._asdict() for request in approvals.approve(root, call.env, requests)]
     return views.print_done(
         call, {"approved": approved}, f"Approved: {asked}" if approved else "Nothing needs approval."

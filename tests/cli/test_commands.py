@@ -96,11 +96,13 @@ def test_init_overwrites_nothing(shop):
     assert config.read_text() == "# mine\n"
 
 
-def test_trust_approves_nothing_unasked(repo):
+def test_trust_approves_nothing_unasked(repo, person, agent):
     repo.write({".brain/config.toml": "follow_links = true\n"})
-    assert "follow_links" in repo.brain("trust", code=1).stderr
+    assert "follow_links" in repo.brain("trust", "--yes", code=1).stderr
+    assert "needs a person" in agent(repo, "trust", "--yes", typed="y\n", code=1).stderr
+    assert "not approved" in person(repo, "trust", typed="n\n", code=1).stderr
     assert "brain trust" in repo.brain("status").stderr
-    assert repo.json("trust", "--yes")["approved"][0]["key"] == "follow_links"
+    assert '{"approved":[{"key":"follow_links"' in person(repo, "trust", "--json", typed="y\n").stdout
     assert repo.brain("status").stderr == ""
     repo.brain("trust", "--revoke")
     assert "brain trust" in repo.brain("status").stderr

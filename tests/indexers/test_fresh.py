@@ -211,12 +211,12 @@ def test_new_decision_folders_apply_to_unchanged_notes(repo):
     assert [decision.path for decision in repo.project().decisions()] == ["choices/db.md"]
 
 
-def test_a_vault_outside_is_read_only_once_approved(repo):
+def test_a_vault_outside_is_read_only_once_approved(repo, person):
     repo.at("../notes").write({"Idea.md": "# Idea\n\nzeppelin\n"})
     repo.write({".brain/config.toml": 'vault = "../notes"\n'})
     assert repo.found("zeppelin") == []
     assert "brain trust" in repo.notices.heard[0]
-    repo.brain("trust", "--yes")
+    person(repo, "trust", "--yes")
     assert repo.found("zeppelin") == ["../notes/Idea.md"]
 
 
