@@ -15,6 +15,9 @@ INTERRUPTED = 130
 # The commands that a server runs, and whether each may run again if the server is lost halfway: true only of reads.
 # A command that edits the user's files, starts a program, prompts or downloads does not belong here.
 SERVED = {"context": True, "graph": True, "links": True, "search": True, "show": True, "status": True}
+SERVED |= {"audit list": True, "audit verify": True}
+SERVED |= {"decision graph": True, "decision list": True, "decision show": True, "facts": True}
+SERVED |= {"why": True}
 _GROUPS = ("graph",)
 
 
@@ -57,9 +60,10 @@ def launch(arguments: list[str], folder: str, env: dict[str, str], streams: Stre
 def read_command(arguments: list[str]) -> tuple[str, str | None]:
     """The folder after `-C`, and the command if a server runs it. Typer prints help on its own process's stdout."""
     elsewhere, words = (arguments[1], arguments[2:]) if len(arguments) > 2 and arguments[0] == "-C" else ("", arguments)
-    if not words or words[0] not in SERVED or any(word.startswith(("-h", "--help")) for word in words):
+    command = next((name for name in (" ".join(words[:1]), " ".join(words[:2])) if name in SERVED), None)
+    if any(word.startswith(("-h", "--help")) for word in words):
         return elsewhere, None
-    return elsewhere, None if words[0] in _GROUPS and len(words) == 1 else words[0]
+    return elsewhere, None if command in _GROUPS and len(words) == 1 else command
 
 
 def _current_folder() -> str:
