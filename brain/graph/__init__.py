@@ -11,6 +11,9 @@ The `resolver` gives that expression a value from the inside out. `Cart` is boun
 `shop`; the language's `rules` say that this is `shop/__init__.py`; `lookup` follows its re-export to the class.
 Calling a class gives an instance, whose `add` is sought along its ancestors. `edges` turns the value into a row.
 
+In a typed language an instance carries its type arguments. `generics` puts them in the place of type variables, so
+`Box<Cart>.get()` is a `Cart`, and a callback's parameters get their types from the function that it is passed to.
+
 A value is the project's, foreign (builtin or third-party), or unknown. A foreign value gives no edge. A call on
 an unknown receiver is stored by name alone, and the store's `guess` view matches such names when asked.
 
@@ -22,5 +25,5 @@ To add a language, give it a `Dialect` (see `indexers.code.facts`) and write `la
 `RULES = ...`, an instance of a subclass of `rules.Rules`. Usually `module` is all that it must override.
 
 Assumed: a method call reaches the method of the receiver's known type (overrides are edges of their own), a
-decorated function is still that function, and nothing is learnt from the arguments that callers pass.
+decorated function is still that function, and a function learns nothing from the arguments that its callers pass.
 """

@@ -39,6 +39,7 @@ from brain.store.ids import first_id, source_of
 
 # How a target was found: in the file itself, through imports, through a value's type, or as one of several.
 BY_SCOPE, BY_IMPORT, BY_RECEIVER, AS_ALTERNATIVE = range(4)
+_BY_NAME = frozenset({facts.NAME, facts.SYMBOL, facts.IMPLICIT, facts.MODULE})
 _CONTRACTS = ("interface", "trait")
 
 Target = tuple[int, int, int]  # symbol, edge kind, how
@@ -172,7 +173,7 @@ class FileEdges:
         form = self._expressions[index][0]
         if form == facts.MEMBER:
             return BY_IMPORT if self._value(self._expressions[index][1]).tag is MODULE else BY_RECEIVER
-        if form == facts.NAME or form == facts.SYMBOL or form == facts.IMPLICIT or form == facts.MODULE:
+        if form in _BY_NAME or (form == facts.SPECIAL and target.tag is TYPE):
             return BY_SCOPE if source_of(target.id) == self._file.source else BY_IMPORT
         return BY_RECEIVER
 
@@ -192,6 +193,14 @@ class FileEdges:
         for position, (_, _, members, bases) in own.types.items():
             if bases:
                 yield from self._overrides_of(first_id(self._file.source) + position, members)
+        for heir, contract, methods in self._rules.implied_contracts(self._lookup, self._file):
+            line = self._body.lines[heir - first_id(self._file.source)]
+            yield heir, contract, IMPLEMENTS, line, 0, BY_RECEIVER
+            for method, required in methods:
+                if source_of(method) == self._file.source:
+                    yield method, required, OVERRIDES, self._body.lines[method & WHOLE_FILE], 0, BY_RECEIVER
+                else:
+                    yield method, required, OVERRIDES, line, self._file.source, BY_RECEIVER
         for extensions in own.extensions.values():
             for extended, members, _ in extensions:
                 if (owner := held(self._value(extended))).tag is TYPE:

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from brain.graph.lookup import Lookup
 
 Elements = tuple[Value, ...]
+Contract = tuple[int, int, list[tuple[int, int]]]  # ids: a type, an interface, each method with the one it fulfils
 
 
 def first(elements: Elements) -> Value:
@@ -79,6 +80,10 @@ class Rules:
 
     def extending_files(self, project: Project, file: File) -> Iterable[str]:
         """The other files that may declare methods of this file's types."""
+        return ()
+
+    def implied_contracts(self, lookup: "Lookup", file: File) -> Iterable[Contract]:
+        """The interfaces that the file's types implement without saying so."""
         return ()
 
     def is_builtin(self, name: str) -> bool:

@@ -2,13 +2,16 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
-from brain.graph.facts import WHOLE_FILE
+from brain.graph.facts import SYMBOL, WHOLE_FILE
 from brain.graph.lookup import Lookup
 from brain.graph.project import File, Project, folder_of, folders_above, join, normalise
-from brain.graph.rules import Rules, first, last
+from brain.graph.rules import Contract, Rules, first, last
 from brain.graph.values import FUNCTION, INSTANCE, UNKNOWN, Value, foreign, module
+from brain.store.ids import first_id
+
+Methods = dict[tuple[str, str], int]  # by name and signature
 
 _MODULE = re.compile(r'^[ \t]*+module[ \t]++"?([^\s"]+)', re.MULTILINE)
 _REPLACEMENT = re.compile(r"^[ \t]*+(?:replace[ \t]++)?(\S++)[ \t]++(?:v\S++[ \t]++)?=>[ \t]*+(\.\S*)", re.MULTILINE)
@@ -42,6 +45,27 @@ class GoRules(Rules):
     def extending_files(self, project: Project, file: File) -> Iterable[str]:
         return project.remember(_package, folder_of(file.path), file.facts.package) or ()
 
+    def implied_contracts(self, lookup: Lookup, file: File) -> Iterator[Contract]:
+        """Sought among the interfaces of the type's own package and of those that its file imports."""
+        project, home = lookup.project, folder_of(file.path)
+        own = [first_id(file.source) + at for at, (_, kind, *_) in file.facts.types.items() if kind != "interface"]
+        if not own:
+            return
+        imported = (project.remember(_packages_by_name, file.path) or {}).values()
+        paths = [path for path in self.extending_files(project, file) if _is_test(file.path) or not _is_test(path)]
+        paths += [path for package in imported for path in package.files]
+        contracts = [
+            (folder_of(path), *one) for path in paths for one in project.remember(_contracts, lookup, path) or ()
+        ]
+        for heir in own if contracts else ():
+            methods = _methods(lookup, heir)
+            declared = {name for layer, _, members in lookup.layers(heir) if layer.id == heir for name in members}
+            for folder, contract, required in contracts:
+                if required.keys() <= methods.keys() and (
+                    folder == home or all(name[0].isupper() for name, _ in required)
+                ):
+                    yield heir, contract, [(methods[key], one) for key, one in required.items() if key[0] in declared]
+
     def is_public(self, name: str) -> bool:
         return name[:1].isupper()
 
@@ -54,6 +78,24 @@ class GoRules(Rules):
         if name == "value" or operand.name == "chan":
             return last(operand.parts)
         return first(operand.parts) if operand.name == "map" else UNKNOWN
+
+
+def _methods(lookup: Lookup, type_id: int) -> Methods:
+    """A method's mark spells the types of its parameters and results."""
+    methods: Methods = {}
+    for _, file, members in reversed(lookup.layers(type_id)):
+        for name, index in members.items():
+            if file and (expression := file.facts.expressions[index])[0] == SYMBOL:
+                methods[name, file.facts.marks.get(expression[1], "")] = first_id(file.source) + expression[1]
+    return methods
+
+
+def _contracts(project: Project, lookup: Lookup, path: str) -> list[tuple[int, Methods]]:
+    """The file's interfaces whose methods are all known."""
+    file = project.file(path)
+    ids = [first_id(file.source) + at for at, one in file.facts.types.items() if one[1] == "interface"] if file else []
+    known = [one for one in ids if all(home for _, home, _ in lookup.layers(one))]
+    return [(one, methods) for one in known if (methods := _methods(lookup, one))]
 
 
 def _is_test(path: str) -> bool:

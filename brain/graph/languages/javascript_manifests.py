@@ -58,7 +58,8 @@ def aliases_in(project: Project, folder: str) -> list[Aliases]:
 def _aliases(project: Project, config: str) -> Aliases:
     """A setting comes from the first config that has it: the file itself, then what it extends, last first."""
     base, paths, home = None, None, ""
-    waiting, seen = [config], set()
+    waiting = [config]
+    seen: set[str] = set()
     while waiting and len(seen) < MAX_CONFIGS:
         path = waiting.pop()
         if path in seen:

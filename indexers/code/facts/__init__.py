@@ -20,6 +20,8 @@ unknown, which is always safe. Definitions bind their own names and open their o
     @bind.element       likewise, bound to each element of @value (a loop)
     @assign             likewise, to a name that is declared already
     @parameter          likewise; with overloads, mark @optional and @variadic ones
+    @generic            a type variable of the definition around it, with any bound as @type
+    @signature          the name of a function that has no body: an overload, or an interface's method
     @result             the declared result type of the function around it
     @return, @yield     a value that it returns or yields, used where no result is declared
     @base               a type that the type or container around it extends, implements or embeds
@@ -34,6 +36,7 @@ unknown, which is always safe. Definitions bind their own names and open their o
         @receiver       if the grammar has no node for `a.b`: then @call is only the name
         @arguments      in languages with overloads
     @reference          an expression or type that may name a symbol
+    @reference.type     likewise, but skipped after `.` or `::`, so that every type's name may be captured
     @property           the name of a method that runs when it is read
 
 What captures cannot say goes in the dialect's `bind` and `finish` functions; `languages/python_facts.py` shows how.

@@ -15,6 +15,7 @@ from indexers.code.facts.shapes import child, children
 
 _CONSTRAINT = re.compile(rb"^//go:build (.{1,500})", re.MULTILINE)
 _NOT_IN_NAME = re.compile(r"^go-|[-.]go$|\.v\d+$")
+_QUALIFIER = re.compile(r"\b\w++\.|\s")
 _VERSION = re.compile(r"/v\d+$")
 _GIVES_ONE_VALUE = ("type_assertion_expression", "index_expression", "unary_expression")  # and whether it worked
 
@@ -42,7 +43,9 @@ def _index(reader: Reader, node: Node) -> int:
 
 def _results(reader: Reader, node: Node) -> int:
     types = [
-        reader.instance(child(one, "type")) for one in children(node) for _ in one.children_by_field_name("name") or [0]
+        reader.instance(child(one, "type"))
+        for one in children(node)
+        for _ in one.children_by_field_name("name") or [one]
     ]
     return types[0] if len(types) == 1 else reader.add(LITERAL, TUPLE, *types)
 
@@ -92,8 +95,8 @@ def _bind(declarations: Declarations) -> None:
     for node in syntax.nodes("package_import"):
         _import(declarations, node)
     for node in syntax.nodes("field"):
-        for name, declared in _fields(reader, node):
-            declarations.scopes.at(node.start_byte).bind(name, Binding(0, reader.instance, (declared,), True))
+        for field, declared in _fields(reader, node):
+            declarations.scopes.at(node.start_byte).bind(field, Binding(0, reader.instance, (declared,), True))
     for node in syntax.nodes("rest_parameter"):
         bind(node.named_children[0], Binding(node.end_byte, _list_of, (reader, child(node, "type"))))
     for node in syntax.nodes("declaration"):
@@ -127,12 +130,27 @@ def _import(declarations: Declarations, node: Node) -> None:
     declarations.add_import(node, "" if name in (".", "_") else name, declarations.imported, specifier)
 
 
+def _spelling(reader: Reader, node: Node | None) -> str:
+    """The types in a list of parameters, spelled alike in every package."""
+    if node is None or node.type != "parameter_list":
+        return _QUALIFIER.sub("", reader.text(node)).replace("interface{}", "any") if node else ""
+    return ",".join(
+        "..." * one.type.startswith("variadic") + _spelling(reader, child(one, "type"))
+        for one in children(node)
+        for _ in one.children_by_field_name("name") or [one]
+    )
+
+
 def _finish(declarations: Declarations) -> None:
     interface, packages = declarations.interface, declarations.syntax.nodes("package")
     # A package may declare another name than its path suggests; `GoRules.ambient` seeks it among these.
     interface.exports.update({f"import {index}": one for index, one in enumerate(interface.reexports)})
     interface.reexports.clear()
     interface.names.pop("_", None)
+    for one in declarations.definitions:
+        if one.kind == "method" and one.position is not None and (node := one.match["name"][0].parent):
+            lists = (_spelling(declarations.reader, child(node, part)) for part in ("parameters", "result"))
+            interface.marks[one.position] = " ".join(lists)
     if packages and (constraint := _CONSTRAINT.search(declarations.syntax.source, 0, packages[0].start_byte)):
         interface.marks[WHOLE_FILE] = constraint[1].decode(errors="replace")
 

@@ -11,7 +11,7 @@ from indexers.code.definitions import DATA_KINDS, TYPE_KINDS, Definition
 from indexers.code.facts import shapes
 from indexers.code.facts.declarations import Declarations
 from indexers.code.facts.dialect import Dialect, Parts
-from indexers.code.facts.reader import Reader
+from indexers.code.facts.reader import TYPE_VARIABLE_PREFIX, Reader
 from indexers.code.facts.scopes import Binding, Scope
 from indexers.code.facts.shapes import child, children
 from indexers.code.languages import javascript_modules as modules
@@ -108,6 +108,11 @@ def _bind(declarations: Declarations) -> None:
     reader, syntax, scopes = declarations.reader, declarations.syntax, declarations.scopes
     for node in syntax.nodes("module_import"):
         modules.bind_import(declarations, node)
+    for one in sorted(declarations.definitions, key=lambda one: one.kind != "class"):
+        if not one.parent and one.kind in TYPE_KINDS and len(scopes.file.bindings.get(one.name, ())) > 1:
+            # In `const Cart: Maker<Cart>`, the type must not wait for the value.
+            binding = Binding(0, reader.add, (SYMBOL, one.position))
+            scopes.file.bindings.setdefault(TYPE_VARIABLE_PREFIX + one.name, [binding])
     for node in syntax.nodes("own_this"):
         scope = scopes.at(node.start_byte)
         if scope.is_function and not (scope.parent and scope.parent.is_type):

@@ -8,7 +8,7 @@ from brain.graph import facts
 from brain.graph.facts import ARRAY, CALLABLE, LITERAL, MEMBER, TUPLE, UNKNOWN
 from indexers.code.facts import shapes
 from indexers.code.facts.dialect import Shape
-from indexers.code.facts.reader import Reader
+from indexers.code.facts.reader import TYPE_VARIABLE_PREFIX, Reader
 from indexers.code.facts.shapes import child, children
 
 
@@ -60,6 +60,8 @@ def _type_name(reader: Reader, node: Node) -> int:
     """No variable hides a type."""
     name, scope = reader.text(node), reader.scopes.at(node.start_byte)
     home = scope.enclosing(lambda one: name in one.bindings and not one.is_type)
+    if home and (twofold := home.bindings.get(TYPE_VARIABLE_PREFIX + name)):
+        return reader.bound(twofold)
     if home and home.parent and (named := [one for one in home.bindings[name] if one.names_symbol]):
         return reader.bound(named)
     return shapes.name(reader, node)

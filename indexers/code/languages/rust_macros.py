@@ -16,7 +16,8 @@ _AROUND_ITEMS = re.compile(
 _TOKEN = re.compile(
     rb"""(?P<macro>!(?<=\w!)\(|vec!\[) | (?P<open>[(\[{]) | (?P<close>[)\]}])
     | (?P<items>\n[ \t]*+(?:pub\S*+\ )?(?:unsafe\ )?(?:(?:impl|trait|mod)\b[^{;]{0,999}+|extern\ "\w+"\ )\{)
-    | //.*+ | /\*(?s:.*?)(?:\*/|\Z) | r(?P<fence>\#*+)"(?s:.*?)(?:"(?P=fence)|\Z) | "(?:[^"\\]++|\\(?s:.))*+"? | '\\?.'""",
+    | //.*+ | /\*(?s:.*?)(?:\*/|\Z) | r(?P<fence>\#*+)"(?s:.*?)(?:"(?P=fence)|\Z) | "(?:[^"\\]++|\\(?s:.))*+"?
+    | '\\?.'""",
     re.VERBOSE,
 )
 
