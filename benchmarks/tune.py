@@ -30,9 +30,9 @@ from brain.vectors.meaning import Meaning
 from indexers.home import CACHE_FOLDER, INDEX_NAME
 
 NAMES = list(weights.SIGNALS)
-COLUMNS = {"question": ["code-search", "commits", "scifact"], "report": ["issues"]}
-SHRINKAGE = 0.002
-STEPS = 5
+COLUMNS = {"question": ["code-search"], "report": ["issues"]}  # SciFact and the commits are never fitted on
+SHRINKAGE = 0.004
+STEPS = 4
 
 
 class Contest(NamedTuple):
@@ -129,7 +129,7 @@ def scores_of(sample: Sample, fitted: np.ndarray) -> dict[str, float]:
 def left_out_in_turn(samples: Sequence[Sample], start: np.ndarray, free: np.ndarray) -> dict[str, float]:
     """Each repository is scored with weights fitted on the others; the figures are means over repositories."""
     scores: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
-    for repository in {sample.case.repository for sample in samples}:
+    for repository in sorted({sample.case.repository for sample in samples}):
         fitted = fit([sample for sample in samples if sample.case.repository != repository], start, free)
         for sample in samples:
             if sample.case.repository == repository:

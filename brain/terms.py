@@ -21,6 +21,7 @@ _LANGUAGE_NAMES = (
     (b"c# ", b"csharp "),
 )
 _PARTS = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
+_WORDS = re.compile(r"[^\W\d_]\w*")
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af"
 _RUNS = re.compile(rf"([{_UNSPACED}]+)|((?:[^\W{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])+)")
 _ACCENTS = re.compile("[\u0300-\u036f]")
@@ -29,6 +30,14 @@ _ACCENTS = re.compile("[\u0300-\u036f]")
 def split_identifier(word: str) -> list[str]:
     """`parseHTTPHeaders` gives `parse`, `HTTP`, `Headers`."""
     return _PARTS.findall(word) if word.isascii() else word.split("_")
+
+
+def plain_words(text: str) -> list[str]:
+    """`getUser(id, v3)` gives `get`, `user`, `id`, `v3`: split, but not stemmed."""
+    words = _WORDS.findall(text)
+    return [
+        part.lower() for word in words for part in ([word] if len(word) < 4 else split_identifier(word)) if part[1:]
+    ]
 
 
 class _Vocabulary(dict[bytes, bytes]):

@@ -2,6 +2,8 @@
 
 import shlex
 from collections.abc import Sequence
+from itertools import accumulate
+from math import exp
 
 from brain.budget import BYTES_PER_TOKEN, bytes_for, size_of
 from brain.context.formats import Pack, Remainder, TextFormat
@@ -15,8 +17,7 @@ from brain.search.ranking import Ranked, Ranking
 from brain.settings.budget import Budget
 from brain.store.query import Query
 
-FIRST_SHARE = 0.4  # of the room that is left, for the best hit
-LATER_SHARE = 0.25
+MIN_SHARE = 0.15  # of the room that is left; a hit that stands out from the rest gets more
 MIN_ALLOWANCE = 700  # bytes; less is too little to understand
 RELATED_SHARE = 0.1  # kept for callers, callees and a test
 OUTLINE_SHARE = 0.35  # kept for outlines when the overflow is `summarize`
@@ -55,9 +56,9 @@ class Packer:
         for_outlines = int(page.room * OUTLINE_SHARE) * is_summary
         page.room -= for_related + for_outlines
         placed, waiting = [], []
-        for hit in hits:
+        for hit, chance in zip(hits, _chances(hits), strict=True):
             is_full = page.items and page.room < MIN_EXCERPT
-            if not is_full and self._place(page, placement := Placement(self._query, page, hit)):
+            if not is_full and self._place(page, placement := Placement(self._query, page, hit), chance):
                 placed.append(placement)
             else:
                 waiting.append(hit)
@@ -74,7 +75,7 @@ class Packer:
             and not (is_summary and Placement(self._query, page, hit).outline())
         ]
 
-    def _place(self, page: Page, placement: Placement) -> bool:
+    def _place(self, page: Page, placement: Placement, chance: float) -> bool:
         hit = placement.hit
         if placement.is_shown:
             return True
@@ -83,7 +84,7 @@ class Packer:
             return placement.outline()
         if self._budget.overflow == "reject":
             return placement.whole(page.room)
-        share = LATER_SHARE if page.items else 1.0 if hit.exact else FIRST_SHARE
+        share = 1.0 if hit.exact and not page.items else max(chance, MIN_SHARE)
         allowance = max(int(page.room * share), min(MIN_ALLOWANCE, page.room))
         return placement.whole(allowance) or placement.excerpt(allowance, self._ranking.evidence.rarity)
 
@@ -102,3 +103,10 @@ class Packer:
         digits_of_token_count = len(str(self._size // BYTES_PER_TOKEN))
         for_names = min(self._size // 40, 160)
         return size_of(self._form.whole([], self._ending(page, waiting, 0))) + digits_of_token_count + for_names
+
+
+def _chances(hits: Sequence[Ranked]) -> list[float]:
+    """How likely each hit is the answer if those before it are not. The weights are fitted as log odds."""
+    odds = [exp(hit.score) for hit in hits]
+    rest = reversed(list(accumulate(reversed(odds))))
+    return [own / total for own, total in zip(odds, rest, strict=True)]

@@ -16,6 +16,7 @@ from brain.vectors.tiers import Tier
 BY_TEXT = 200
 BY_TEXT_IN_REPORTS = 400
 BY_MEANING = 100
+BY_QUOTES = 40
 DEFINITIONS_PER_NAME = 12
 MAX_TERMS = 48  # of a long text, the most telling
 MIN_SIMILARITY = 0.3  # under it, a chunk that shares no word with the question is noise
@@ -31,7 +32,8 @@ class Evidence(NamedTuple):
     rarity: dict[str, float]  # inverse document frequency
     text: dict[int, float]
     headline_text: dict[int, float]
-    pair_text: dict[int, float]
+    verbatim_text: dict[int, float]
+    quoted_text: dict[int, float]
     file_text: dict[int, float]
     file_headline_text: dict[int, float]
     similarity: dict[int, float]
@@ -50,12 +52,23 @@ def gather(store: Store, query: Query, question: Question, scope: Scope, vector:
     text = finder.matching(phrases, weights.CHUNK_COLUMNS, depth, discount)
     headline = question.headline_terms if question.is_report else ()
     headline_text = finder.matching(headline, weights.CHUNK_COLUMNS, BY_TEXT, discount)
+    wording = [" ".join(question.wording)] if len(question.wording) > 1 else []
+    verbatim_text = finder.matching(wording, weights.CHUNK_COLUMNS, BY_QUOTES, discount)
+    quoted_text = finder.matching(question.quotes, weights.CHUNK_COLUMNS, BY_QUOTES, discount)
 
     labelled = finder.labelled(question.labels)
     named_files, frames = _named_files(finder, question)
     defining = set(finder.defining([".".join(question.symbol)], BY_TEXT)) if question.symbol else set()
     names = {".".join(parts[-length:]) for parts in question.names for length in (1, 2)}
-    found = {*text, *headline_text, *frames, *defining, *finder.defining(names, DEFINITIONS_PER_NAME)}
+    found = {
+        *text,
+        *headline_text,
+        *verbatim_text,
+        *quoted_text,
+        *frames,
+        *defining,
+        *finder.defining(names, DEFINITIONS_PER_NAME),
+    }
     found.update(map(first_id, {*labelled, *named_files} - set(map(source_of, found))))
 
     similarity: dict[int, float] = {}
@@ -74,7 +87,8 @@ def gather(store: Store, query: Query, question: Question, scope: Scope, vector:
         rarity,
         text,
         headline_text,
-        finder.scores(question.pairs, weights.CHUNK_COLUMNS, found),
+        verbatim_text,
+        quoted_text,
         finder.file_scores(phrases, weights.FILE_COLUMNS, sources),
         finder.file_scores(headline, weights.FILE_COLUMNS, sources),
         {chunk: cosine for chunk, cosine in similarity.items() if chunk in found},

@@ -2,8 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
-from itertools import pairwise
 from typing import NamedTuple
 
 from brain.terms import terms
@@ -11,6 +9,7 @@ from brain.terms import terms
 MAX_QUERY_CHARACTERS = 100_000  # what follows is not read
 REPORT_WORDS = 40
 MAX_NAMES = 100
+MAX_QUOTED_RUNS = 60
 
 _STOP_TERMS = frozenset(
     terms(
@@ -21,8 +20,17 @@ _STOP_TERMS = frozenset(
         "your"
     )
 )
+# The words of an issue template are rare in code, so they would pass for telling.
+_TEMPLATE_TERMS = frozenset(
+    terms(
+        "actual behavior behaviour bug describe description expected feature hi however issue please problem propose "
+        "reproduce screenshot seems solution steps suggest thanks think traceback recent github com https www"
+    )
+)
 _TEST_TERMS = frozenset(terms("test fixture mock"))
 _COMMENT = re.compile(r"<!--(?:(?!<!--).){0,5000}?-->", re.S)  # issue templates hide their instructions in these
+_VERSION_LINE = re.compile(r"^[-* \t]{0,8}[\w .-]{1,40}[ :=]v?\d+\.\d.{0,100}$", re.M)  # as `pip list` prints them
+_MESSAGE = re.compile(r"""(?i:error|exception|warning|panic): (.{10,200})|"([^"\n]{12,200})"|\B'([^'\n]{12,200})'""")
 _NAME = re.compile(r"(?<![\w$])[A-Za-z_$][\w$]*(?:(?:\.|::|#|->|\\)[A-Za-z_$][\w$]*)*[(`]?")
 _NAME_SEPARATOR = re.compile(r"\.|::|#|->|\\")
 _LOOKS_LIKE_CODE = re.compile(r"[_.(`:#$]|[a-z][A-Z]|[A-Z]{2}[a-z]{2}")
@@ -42,7 +50,8 @@ class Question(NamedTuple):
     is_report: bool
     terms: Counter[str]
     headline_terms: tuple[str, ...]
-    pairs: tuple[str, ...]  # neighbouring terms of the headline
+    wording: tuple[str, ...]  # all the terms of a short question, in order
+    quotes: tuple[str, ...]  # runs of three terms from the messages that it quotes
     symbol: tuple[str, ...]  # the parts of the name, where the whole query could be one
     names: tuple[tuple[str, ...], ...]  # identifiers that it mentions, each split at its dots
     paths: tuple[PathMention, ...]
@@ -64,9 +73,10 @@ def read_question(query: str) -> Question:
         text=text,
         headline=headline,
         is_report=is_report,
-        terms=Counter(_telling(terms(text))),
+        terms=Counter(headline_terms + _body_terms(text) if is_report else headline_terms),
         headline_terms=tuple(dict.fromkeys(headline_terms)),
-        pairs=_pairs(all_headline_terms),
+        wording=() if is_report else tuple(all_headline_terms),
+        quotes=_quotes(text),
         symbol=tuple(_NAME_SEPARATOR.split(whole)) if len(whole.split()) == 1 else (),
         names=_names(text, headline),
         paths=_paths(text),
@@ -86,9 +96,15 @@ def _telling(all_terms: list[str]) -> list[str]:
     return [term for term in all_terms if term not in _STOP_TERMS] or all_terms
 
 
-def _pairs(all_terms: Iterable[str]) -> tuple[str, ...]:
-    pairs = (" ".join(pair) for pair in pairwise(all_terms) if _STOP_TERMS.isdisjoint(pair))
-    return tuple(dict.fromkeys(pairs))[:REPORT_WORDS]
+def _body_terms(text: str) -> list[str]:
+    return [term for term in _telling(terms(_VERSION_LINE.sub("", text))) if term not in _TEMPLATE_TERMS]
+
+
+def _quotes(text: str) -> tuple[str, ...]:
+    """Short runs, since a message's values differ from the placeholders in the code that makes it."""
+    messages = (terms(message) for groups in _MESSAGE.findall(text) for message in groups if message.count(" ") >= 2)
+    runs = (" ".join(words[start : start + 3]) for words in messages for start in range(len(words) - 2))
+    return tuple(dict.fromkeys(runs))[:MAX_QUOTED_RUNS]
 
 
 def _names(text: str, headline: str) -> tuple[tuple[str, ...], ...]:

@@ -1,14 +1,15 @@
 """The signals. Each judges the candidates in one respect and gives about 0 to 1; a missing key counts as 0."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
+from itertools import chain, pairwise
 from math import log
 
 from brain.search.evidence import Evidence
 from brain.store.ids import source_of
 from brain.store.rows import file_stem
-from brain.terms import split_identifier, terms
+from brain.terms import plain_words, terms
 
 Scores = Mapping[int, float]
 Signal = Callable[[Evidence], Scores]
@@ -16,6 +17,7 @@ Signal = Callable[[Evidence], Scores]
 CHUNK_SIGNALS: dict[str, Signal] = {}
 FILE_SIGNALS: dict[str, Signal] = {}  # keyed by source; a chunk gets its file's
 
+_SURE_QUOTE = 25  # BM25 of about three rare runs of words
 TYPE_KINDS = frozenset(["class", "interface", "struct", "enum", "trait", "type", "module"])
 
 
@@ -46,9 +48,7 @@ def _with_fading_weights(scores: Scores) -> Scores:
 
 @lru_cache(maxsize=20_000)
 def _name_terms(name: str) -> frozenset[str]:
-    return frozenset(
-        terms(" ".join(part for word in name.replace("-", " ").split() for part in split_identifier(word)))
-    )
+    return frozenset(terms(" ".join(plain_words(name)) or name))
 
 
 def _name_fit(name: str, asked: Mapping[str, float]) -> float:
@@ -80,9 +80,15 @@ def headline(evidence: Evidence) -> Scores:
 
 
 @_signal(CHUNK_SIGNALS)
-def word_order(evidence: Evidence) -> Scores:
-    """Words that are neighbours in the question are neighbours here."""
-    return _relative(evidence.pair_text)
+def verbatim(evidence: Evidence) -> Scores:
+    """It holds the whole question, word for word. The more words, the less that is chance."""
+    return dict.fromkeys(evidence.verbatim_text, min((len(evidence.question.wording) - 1) / 4, 1))
+
+
+@_signal(CHUNK_SIGNALS)
+def quoted_message(evidence: Evidence) -> Scores:
+    """It holds a message that the question quotes. Not relative, since the best of several poor matches is poor."""
+    return {chunk: min(score / _SURE_QUOTE, 1) for chunk, score in evidence.quoted_text.items()}
 
 
 @_signal(CHUNK_SIGNALS)
@@ -94,12 +100,18 @@ def meaning(evidence: Evidence) -> Scores:
 
 
 @_signal(CHUNK_SIGNALS)
-def symbol_name(evidence: Evidence) -> Scores:
-    """The symbol's own name is made of the question's words."""
+def own_name(evidence: Evidence) -> Scores:
+    """The symbol's own name, or the section's heading, is made of the question's words."""
     asked = _headline_rarity(evidence)
-    return _share_of(
-        ((c.id, _name_fit(c.symbol.rpartition(".")[2], asked)) for c in evidence.chunks if c.symbol), asked
-    )
+    names = ((c.id, c.symbol.rpartition(".")[2] if c.symbol else c.title.rpartition(" > ")[2]) for c in evidence.chunks)
+    return _share_of(((chunk, _name_fit(name, asked)) for chunk, name in names), asked)
+
+
+@_signal(CHUNK_SIGNALS)
+def symbol_in_report(evidence: Evidence) -> Scores:
+    """The symbol's qualified name is made of words from anywhere in a report."""
+    chunks = evidence.chunks if evidence.question.is_report else ()
+    return _relative({chunk.id: _name_fit(chunk.symbol, evidence.rarity) for chunk in chunks if chunk.symbol})
 
 
 @_signal(CHUNK_SIGNALS)
@@ -176,6 +188,28 @@ def file_name(evidence: Evidence) -> Scores:
 
 
 @_signal(FILE_SIGNALS)
+def file_name_whole(evidence: Evidence) -> Scores:
+    """Every part of the file's name is a word of the question, or its start (`auth`), or two initials (`fs`)."""
+    words = plain_words(evidence.question.headline)
+    short_forms = {word[:length] for word in words for length in range(3, len(word))}
+    asked = {*evidence.question.headline_terms, *short_forms, *(one[0] + two[0] for one, two in pairwise(words))}
+    return {
+        source.id: 1.0
+        for source in evidence.sources.values()
+        if (own := _name_terms(file_stem(source.path))) and own <= asked
+    }
+
+
+@_signal(FILE_SIGNALS)
+def folder_name(evidence: Evidence) -> Scores:
+    """Its folders are named in the question. One that holds all candidates tells nothing."""
+    asked = frozenset(evidence.question.headline_terms)
+    shared = {s.id: asked & _name_terms(s.path.rpartition("/")[0]) for s in evidence.sources.values()}
+    spread = Counter(chain.from_iterable(shared.values()))
+    return {key: min(sum(sorted(1 - spread[t] / len(shared) for t in own)), 1) for key, own in shared.items() if own}
+
+
+@_signal(FILE_SIGNALS)
 def file_mentioned(evidence: Evidence) -> Scores:
     """The question holds the file's path."""
     return evidence.named_files
@@ -194,6 +228,12 @@ def file_size(evidence: Evidence) -> Scores:
         source.id: log(min(source.lines, 3000) if source.role == "source" else 200) / log(3000)
         for source in evidence.sources.values()
     }
+
+
+@_signal(FILE_SIGNALS)
+def is_header(evidence: Evidence) -> Scores:
+    """It declares what another file implements."""
+    return {s.id: 1.0 for s in evidence.sources.values() if s.path.endswith((".h", ".hpp", ".d.ts", ".pyi"))}
 
 
 @_signal(FILE_SIGNALS)

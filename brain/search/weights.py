@@ -7,8 +7,8 @@ from brain.store.candidates import ColumnWeights
 CHUNK_COLUMNS = ColumnWeights(name=4.0, path=1.0)
 FILE_COLUMNS = ColumnWeights(name=3.0, path=8.0)
 SIDE_DISCOUNT = 0.7  # on the BM25 of tests, examples and data when candidates are chosen
-REPEAT_PENALTY = 2.5  # in `search`, on a file's second hit; it grows with each further one
-PACK_MARGIN = 5.0  # `context` leaves out what scores this far under the best
+REPEAT_PENALTY = 4.0  # in `search`, on a file's second hit; it grows with each further one
+PACK_MARGIN = 5.5  # `context` leaves out what scores this far under the best
 NOTE_MARGIN = 3.0  # and brings forward a note that comes this near
 
 
@@ -18,30 +18,35 @@ class Weight(NamedTuple):
 
 
 SIGNALS = {
-    "text": Weight(2.0, 1.5),
-    "headline": Weight(0.0, 1.0),
-    "word_order": Weight(0.5, 0.3),
-    "meaning": Weight(6.0, 4.0),
-    "symbol_name": Weight(1.0, 0.5),
-    "mentioned": Weight(1.0, 1.0),
-    "stack_frame": Weight(3.0, 1.5),
-    "substance": Weight(1.0, 1.0),
-    "is_type": Weight(0.3, 0.0),
-    "file_text": Weight(2.0, 2.0),
-    "file_headline": Weight(0.0, 1.0),
-    "file_hits": Weight(1.0, 1.0),
-    "file_meaning": Weight(2.0, 2.0),
-    "file_name": Weight(2.0, 1.0),
-    "file_mentioned": Weight(3.0, 1.0),
-    "file_defines": Weight(0.5, 0.5),
-    "file_size": Weight(1.0, 2.0),
+    "text": Weight(2.3, 2.3),
+    "headline": Weight(0.0, 1.7),
+    "verbatim": Weight(3.0, 0.0),
+    "quoted_message": Weight(3.0, 1.9),
+    "meaning": Weight(2.6, 2.6),
+    "own_name": Weight(2.2, 0.5),
+    "symbol_in_report": Weight(0.0, 2.0),
+    "mentioned": Weight(1.1, 0.3),
+    "stack_frame": Weight(3.0, 1.6),
+    "substance": Weight(2.4, 2.1),
+    "is_type": Weight(0.3, -0.5),
+    "file_text": Weight(0.4, 1.0),
+    "file_headline": Weight(0.0, 1.6),
+    "file_hits": Weight(1.4, 0.0),
+    "file_meaning": Weight(3.2, 2.0),
+    "file_name": Weight(0.9, 0.0),
+    "file_name_whole": Weight(1.3, 0.0),
+    "folder_name": Weight(2.1, 0.9),
+    "file_mentioned": Weight(3.0, 1.6),
+    "file_defines": Weight(0.0, 0.5),
+    "file_size": Weight(1.2, 0.0),
+    "is_header": Weight(-0.6, -1.0),
     "is_test": Weight(-3.0, -3.0),
     "is_aside": Weight(-2.5, -3.0),
     "is_prose": Weight(-1.5, -3.0),
 }
 
-# The labelled questions all ask for source code, and few hold a path, so a fit would mislead on these.
+# The labelled questions all ask for source code, and few hold a path or a quote, so a fit would mislead on these.
 SET_BY_JUDGEMENT = {
-    "question": {"stack_frame", "file_mentioned", "is_test", "is_aside", "is_prose"},
-    "report": {"is_test", "is_aside", "is_prose"},
+    "question": {"verbatim", "quoted_message", "stack_frame", "file_mentioned", "is_test", "is_aside", "is_prose"},
+    "report": {"mentioned", "is_header", "is_test", "is_aside", "is_prose"},
 }

@@ -82,17 +82,11 @@ class Candidates:
         select = f"SELECT count(*) {self._matching} AND +chunk_text.rowid NOT {IN_LIST}"
         return int(self._db.execute(select, (_any_of(phrases), *self._values, as_json(besides))).get)
 
-    def scores(self, phrases: Sequence[str], weights: ColumnWeights, chunks: Iterable[int]) -> dict[int, float]:
-        return self._bm25("chunk_text", phrases, weights, chunks)
-
     def file_scores(self, phrases: Sequence[str], weights: ColumnWeights, ids: Iterable[int]) -> dict[int, float]:
-        return self._bm25("source_text", phrases, weights, ids)
-
-    def _bm25(self, table: str, phrases: Sequence[str], weights: ColumnWeights, ids: Iterable[int]) -> dict[int, float]:
         if not phrases:
             return {}
         # The plus sign keeps SQLite from running the whole match again for each id.
-        select = f"SELECT rowid, -bm25({table}, ?, ?, ?) FROM {table} WHERE {table} MATCH ? AND +rowid {IN_LIST}"
+        select = f"SELECT rowid, -bm25(source_text, ?, ?, ?) FROM source_text(?) WHERE +rowid {IN_LIST}"
         return dict(self._db.execute(select, (*weights, _any_of(phrases), as_json(ids))))
 
     def file_frequencies(self, terms: Iterable[str]) -> dict[str, int]:

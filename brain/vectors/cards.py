@@ -11,7 +11,7 @@ from hashlib import blake2b
 from brain.search.question import Question
 from brain.store.rows import file_stem
 from brain.store.vectors import ChunkOutline, PendingFile
-from brain.terms import split_identifier
+from brain.terms import plain_words, split_identifier
 from brain.vectors.models import Text
 
 CARD_TOKENS = 24
@@ -19,7 +19,6 @@ PROSE_TOKENS = 256
 QUESTION_TOKENS = 64
 _CHARACTERS_PER_TOKEN = 8  # generous: it only spares the tokenizer text that would be cut anyway
 
-_WORDS = re.compile(r"[^\W\d]\w*")
 _IDENTIFIER = re.compile(r"\b\w*(?:_|[a-z]{2}[A-Z][a-z])\w*")
 _KEYWORDS = frozenset(
     """
@@ -48,18 +47,13 @@ def card_of(file: PendingFile, chunk: ChunkOutline, lines: Sequence[str]) -> Tex
 
 def question_text(question: Question) -> Text:
     """Identifiers are split, as they are in cards."""
-    opening = question.text[: QUESTION_TOKENS * _CHARACTERS_PER_TOKEN]
+    opening = question.headline[: QUESTION_TOKENS * _CHARACTERS_PER_TOKEN]
     return Text(_IDENTIFIER.sub(lambda name: " ".join(split_identifier(name[0])), opening), QUESTION_TOKENS)
 
 
 def _file_words(path: str) -> str:
     stem = file_stem(path)
     return path.split("/")[-2] if stem in _FOLDER_STANDS_FOR and "/" in path else stem
-
-
-def plain_words(text: str) -> list[str]:
-    """`getUser(id)` gives `get`, `user`, `id`."""
-    return [part.lower() for word in _WORDS.findall(text) for part in split_identifier(word) if len(part) > 1]
 
 
 def key_of(text: Text) -> int:

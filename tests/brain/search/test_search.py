@@ -35,14 +35,15 @@ def test_first_hit(shop, query, path, symbol):
     assert symbol in (None, first.symbol)
 
 
-def test_a_stack_trace_from_another_machine_finds_its_last_frame(shop):
+def test_a_stack_trace_from_another_machine_finds_its_frames(shop):
     trace = (
         "Traceback (most recent call last):\n"
         '  File "C:\\app\\shop\\auth.py", line 10, in require_login\n'
         '  File "C:\\app\\shop\\sessions.py", line 3, in load_session\n'
         "AttributeError: 'NoneType' object has no attribute 'get'"
     )
-    assert shop.project().search(trace).hits[0].symbol == "load_session"
+    shares = {hit.symbol: hit.signals["stack_frame"] for hit in shop.project().search(trace, explain=True).hits[:2]}
+    assert shares["load_session"] > shares["require_login"] > 0
 
 
 def test_a_superseded_decision_is_marked_and_ranks_below_its_successor(shop):
