@@ -6,6 +6,7 @@ with Project("path/to/repository") as project:
 
 import os
 from collections.abc import Callable, Iterable, Mapping
+from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, TypeVar, get_args
 
@@ -35,9 +36,12 @@ from indexers.home import CACHE_FOLDER
 from vault.decisions import Decision
 
 if TYPE_CHECKING:
+    from brain.catalog.library import Library
     from brain.decisions.register import Register
     from brain.explore.questions import Graph
     from brain.facts.memory import Memory
+    from brain.prime.briefing import Briefing
+    from brain.prime.sections import Section
 
 __all__ = ["BrainError", "FreshIndex", "Listener", "Pack", "Passage", "Project", "SearchResult", "Status"]
 
@@ -136,14 +140,25 @@ class Project:
 
         return self._pull(query, scope, pack, graph=True)
 
+    def why(
+        self, target: str, *, budget: int | None = None, as_of: datetime | None = None, form: Format = "text"
+    ) -> Pack:
+        """The decisions, specs and facts in force over a file, `PATH:LINE` or symbol, and the commits that wrote it."""
+        from brain.governance.telling import answer_why
+
+        return self.read(
+            lambda query: answer_why(query, self.place, self.env, target, budget, as_of, form), links=True, history=True
+        )
+
     def show(self, *targets: str, budget: int = show.DEFAULT_TOKENS, form: Format = "text") -> Pack:
-        """The text of hits' ids, line ranges, files, symbols, notes or `Note#Heading`s."""
+        """The text of hits' ids, line ranges, files, symbols, notes, `Note#Heading`s or commits."""
 
         def find(query: Query) -> list[Passage]:
             return [
                 each
                 for target in targets
-                for each in show.find_passages(query, self.place, self.settings.vault, target)
+                for each in show.find_commits(query, self.place, self.env, target)
+                or show.find_passages(query, self.place, self.settings.vault, target)
             ]
 
         return show.fit(self.read(find), budget, FORMATS[form])
@@ -186,9 +201,33 @@ class Project:
 
         return Memory(self)
 
-    def read(self, work: Callable[[Query], Answer], *, graph: bool = False) -> Answer:
-        """Run `work` on the index as the files are now; with `graph`, on an up-to-date code graph too."""
-        return self._index.use(lambda reading: work(Query(reading.store.db)), self.listener, graph)
+    @property
+    def catalog(self) -> "Library":
+        """Profiles, skills, flows and integrations: `project.catalog.pull("skill", "review")`."""
+        from brain.catalog.files import Files
+        from brain.catalog.library import Library
+        from indexers.files.reading import decode_file, read_file
+
+        files = Files(self.root, read_file, lambda path, data: decode_file(path, data).text)
+        return Library(files, self.env, self.listener)
+
+    def prime(self, *, budget: int | None = None, as_json: bool = False) -> "Briefing":
+        """A briefing for a new agent session, with the items that were pushed to it."""
+        from brain.prime.briefing import brief, gather
+
+        def known(reading: Reading) -> list["Section"]:
+            query, last_write = Query(reading.store.db), reading.store.recall("last write") or ""
+            return gather(query, last_write, self.root, self.env, self.settings.commands)
+
+        return brief(lambda: self._index.use(known, self.listener, graph=True), self.catalog, budget, as_json)
+
+    def read(
+        self, work: Callable[[Query], Answer], *, graph: bool = False, links: bool = False, history: bool = False
+    ) -> Answer:
+        """Run `work` on the index as the files are now, with the derived parts that it asks for up to date too."""
+        return self._index.use(
+            lambda reading: work(Query(reading.store.db)), self.listener, graph, links=links, history=history
+        )
 
     def _meaning(self) -> Meaning:
         return Meaning(self.settings, self.env, self.listener)

@@ -2,13 +2,15 @@
 
 import re
 import shlex
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import accumulate, takewhile
 
 from brain.budget import bytes_for, size_of
 from brain.context.formats import Pack, Remainder, TextFormat
 from brain.context.page import Page
 from brain.errors import BrainError
+from brain.git import open_git
+from brain.history.commits import COMMIT_ID, find_commit
 from brain.lookup import Ambiguous, NotFound, Place, find_file, find_symbol
 from brain.notes import Links
 from brain.passages import Passage, cut_passage
@@ -31,6 +33,13 @@ def find_passages(query: Query, place: Place, vault: str, target: str) -> list[P
     name, _, anchor = target.removeprefix("!").removeprefix("[[").removesuffix("]]").partition("|")[0].partition("#")
     note = find_note(query, place, vault, name)
     return [_section(query, note, anchor) if anchor else _whole(query, note)]
+
+
+def find_commits(query: Query, place: Place, env: Mapping[str, str], target: str) -> list[Passage]:
+    """A file or symbol that is spelt like a hash comes first."""
+    if not COMMIT_ID.fullmatch(target) or find_file(query, place, target) or query.definitions_named(target):
+        return []
+    return list(filter(None, [find_commit(open_git(place.root, env), target)]))
 
 
 def find_note(query: Query, place: Place, vault: str, name: str) -> Source:

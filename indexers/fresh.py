@@ -52,14 +52,26 @@ class FreshIndex:
         listener: Listener,
         graph: bool = False,
         first: Step | None = None,
+        *,
+        links: bool = False,
+        history: bool = False,
     ) -> Answer:
-        """Refresh, let `first` write, then run `work` in a read transaction. A damaged index is rebuilt on the way."""
+        """Refresh, let `first` write, then run `work` in a read transaction. A damaged index is rebuilt on the way.
+
+        The code graph, the links between notes and code, and the git history are brought up to date only if asked for.
+        """
+
+        def prepare(store: Store) -> None:
+            self._derive(store, listener, links, history)
+            if first:
+                first(store)
+
         try:
-            return self._use(work, listener, graph, first)
+            return self._use(work, listener, graph, prepare)
         except DAMAGE:
             listener.notice("the index is damaged; rebuilding it")
             self.discard(listener)
-            return self._use(work, listener, graph, first)
+            return self._use(work, listener, graph, prepare)
 
     def write(self, work: Step, listener: Listener) -> None:
         """Run long work that makes its own transactions, and keeps no reader waiting."""
@@ -83,15 +95,14 @@ class FreshIndex:
         stack.enter_context(locked(folder / "write.lock", name_holder))
         return folder / home.INDEX_NAME
 
-    def _use(self, work: Callable[[Reading], Answer], listener: Listener, graph: bool, first: Step | None) -> Answer:
+    def _use(self, work: Callable[[Reading], Answer], listener: Listener, graph: bool, prepare: Step) -> Answer:
         with ExitStack() as reading:
             # The survey is taken under the lock too: one taken earlier could undo a newer writer's work.
             with ExitStack() as lock:
                 store = self._connection(self._lock(lock, listener), listener)
                 reading.callback(self._idle.append, store)
                 update = self._refresh(store, listener, graph)
-                if first:
-                    first(store)
+                prepare(store)
                 reading.enter_context(store.reading())
             return work(Reading(store, update))
 
@@ -124,6 +135,16 @@ class FreshIndex:
 
                 update_graph(store, workers)
         return update
+
+    def _derive(self, store: Store, listener: Listener, links: bool, history: bool) -> None:
+        if links:
+            from brain.governance.update import update_links
+
+            history |= update_links(store, self._root)  # a commit can link code to a record
+        if history:
+            from brain.history.update import update_history
+
+            update_history(store, self._root, self._env, listener)
 
     def _note_settings(self, store: Store) -> None:
         folders = "\n".join(self._settings.decision_folders)

@@ -23,7 +23,10 @@ MAX_FOLDER_BYTES = 480  # SQLite opens no path longer than 512
 
 # The code that decides what an index holds.
 _MAKERS = (
+    "brain/drift",
+    "brain/governance",
     "brain/graph",
+    "brain/history",
     "brain/policy/redaction.py",
     "brain/roles.py",
     "brain/store",

@@ -1,0 +1,74 @@
+"""Finds the notes that are linked to some lines of code."""
+
+from collections.abc import Iterator, Mapping
+from functools import partial
+
+from brain.facts.validity import Lapse
+from brain.governance.citations import cited_record
+from brain.governance.names import PATTERN_KEY, read_name
+from brain.governance.reasons import CodeLink, Span, Strength, overlap
+from brain.governance.shared_commits import commit_links
+from brain.governance.standing import Standing, in_force
+from brain.governance.targets import Target, Targets
+from brain.records import Symbol
+from brain.store.mentions import Mention, MentionReader
+from brain.store.query import Query, Source
+
+MAX_FOLDER_FILES = 30  # a larger folder is named as a place, not as the subject
+
+
+def governing(query: Query, source: Source, span: Span, lapsed: Mapping[str, Lapse]) -> list[tuple[Source, str]]:
+    """The decisions, specs and facts in force over these lines, each with its reason, strongest first."""
+    strong = [link for link in find_links(query, source, span) if link.strength >= Strength.STRONG]
+    standing = Standing(query.decisions() if strong else {}, lapsed)
+    return [(link.note, link.reason) for link in in_force(query, strong, standing)]
+
+
+def find_links(query: Query, source: Source, span: Span) -> list[CodeLink]:
+    """All of them, whatever has become of the notes."""
+    if not MentionReader(query.db).has_any():
+        return []
+    symbols = [definition.symbol for definition in query.definitions_in(source.id)]
+    links = [*_named(query, source, span, symbols), *_cited(query, source, span, symbols), *commit_links(query, source)]
+    return [link for link in links if link.note != source]
+
+
+def _named(query: Query, source: Source, span: Span, symbols: list[Symbol]) -> Iterator[CodeLink]:
+    reader, targets = MentionReader(query.db), Targets(query)
+    names = [each.name.rpartition(".")[2] for each in symbols if overlap((each.start_line, each.end_line), span)]
+    mentions = reader.with_keys([PATTERN_KEY, *source.path.split("/"), *names])
+    notes = query.sources({note for note, _ in mentions})
+    for note, mention in mentions:
+        target = targets.find(notes[note], mention, partial(reader.made_by, note))
+        if target and target.covers(source.path) and overlap(target.span or span, span):
+            verb = "applies to" if mention.form == "applies-to" else "names"
+            what = target.symbol or (f"{target.path}/" if target.shape == "folder" else target.path)
+            yield CodeLink(notes[note], f"{verb} {what}", _strength(reader, mention, target), mention.line)
+
+
+def _strength(reader: MentionReader, mention: Mention, target: Target) -> Strength:
+    if mention.form == "block":
+        return Strength.WEAK
+    if target.span:
+        return Strength.EXACT
+    if mention.form == "applies-to" or target.shape == "file":
+        return Strength.STRONG
+    folder = (
+        read_name(mention.text).path.partition("*")[0].rpartition("/")[0] if target.shape == "pattern" else target.path
+    )
+    is_small = len(reader.paths_under(f"{folder}/", MAX_FOLDER_FILES + 1)) <= MAX_FOLDER_FILES
+    return Strength.STRONG if is_small and ("/" in folder or mention.form != "prose") else Strength.WEAK
+
+
+def _cited(query: Query, source: Source, span: Span, symbols: list[Symbol]) -> Iterator[CodeLink]:
+    for line, _, text in MentionReader(query.db).made_by(source.id) if source.kind == "code" else ():
+        reach = reach_of_comment(line, symbols) or (1, source.lines)
+        if overlap(reach, span) and (note := cited_record(query, text, source.path)):
+            is_exact = reach != (1, source.lines) or overlap((line, line + 1), span)
+            yield CodeLink(note, f"cited at line {line}", Strength.EXACT if is_exact else Strength.STRONG)
+
+
+def reach_of_comment(line: int, symbols: list[Symbol]) -> Span | None:
+    """The definition that holds the comment, or that it stands above. Elsewhere it speaks for the whole file."""
+    spans = [(each.start_line, each.end_line) for each in symbols if each.start_line <= line <= each.end_line]
+    return max(spans, key=lambda span: (span[0], -span[1]), default=None)

@@ -1,0 +1,66 @@
+"""Links a file to a record through a commit: one that cites the record, or that changed both."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from brain.governance.citations import citations_in, cited_record, is_real
+from brain.governance.reasons import CodeLink, Strength
+from brain.roles import role_of
+from brain.store.history import FileChange, History
+from brain.store.query import Query, Source
+
+MAX_FILES = 20  # a larger commit is about many things
+SHOWN_HASH = 7
+
+
+class Limits(NamedTuple):
+    """How many files of code a commit may change for a strong link, and for any."""
+
+    strong: int
+    weak: int
+
+    def strength(self, files: int) -> Strength | None:
+        return Strength.STRONG if files <= self.strong else Strength.WEAK if files <= self.weak else None
+
+
+CITING = Limits(8, MAX_FILES)
+ADDING = Limits(4, 8)
+EDITING = Limits(0, 3)
+
+
+def commit_links(query: Query, source: Source) -> Iterator[CodeLink]:
+    if not _is_code(source.path):
+        return
+    history = History(query.db)
+    for commit, with_record in history.about_notes(source.path, MAX_FILES):
+        cited = [note for each in citations_in(commit.message) if (note := cited_record(query, each, source.path))]
+        if not cited and not with_record:
+            continue
+        changes, name = history.changes(commit.hash), commit.hash[:SHOWN_HASH]
+        files = sum(_is_code(change.path) and role_of(change.path) != "test" for change in changes)
+        for note in cited:
+            yield CodeLink(note, f"cited by commit {name}", CITING.strength(files) or Strength.WEAK, commit=commit.hash)
+        if only := _only_record(query, changes):
+            note, is_new = only
+            if strength := (ADDING if is_new else EDITING).strength(files):
+                # A change of behaviour drags along the tests of other things.
+                strength = Strength.WEAK if source.role == "test" else strength
+                reason = f"{'added' if is_new else 'changed'} with this code in commit {name}"
+                yield CodeLink(note, reason, strength, commit=commit.hash)
+
+
+def _is_code(path: str) -> bool:
+    name = path.rpartition("/")[2]
+    return (
+        role_of(path) not in ("doc", "data", "vendor")
+        and "lock" not in name.split(".")[0].split("-")[1:]
+        and name != ".gitignore"
+    )
+
+
+def _only_record(query: Query, changes: Sequence[FileChange]) -> tuple[Source, bool] | None:
+    """The one record that the commit is about, and whether it is new. With two, nothing tells which the code is for."""
+    notes = [(query.source(change.path), change.verb == "added") for change in changes if change.verb != "moved"]
+    records = [(note, is_new) for note, is_new in notes if note and note.kind in ("decision", "spec")]
+    chosen = [each for each in records if each[1]] or records
+    return chosen[0] if len(chosen) == 1 and is_real(chosen[0][0]) else None

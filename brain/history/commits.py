@@ -1,0 +1,61 @@
+"""Finds commits, and gives them as passages: the message, then the files."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from brain.errors import BrainError
+from brain.git import Git
+from brain.passages import DIGEST_LENGTH, Passage
+from brain.store.history import Commit, FileChange, History
+from brain.store.query import Query
+from brain.terms import terms as terms_of
+
+SHORT_HASH = 10
+MAX_LISTED_FILES = 50
+MAX_TERMS = 64
+
+COMMIT_ID = re.compile(r"(?:commit:)?([0-9a-f]{7,64})(?::(\d{1,9})(?:-(\d{1,9}))?)?")
+
+
+class CommitHit(NamedTuple):
+    passage: Passage
+    share: float  # of the query's terms that it holds
+
+
+def commit_passage(commit: Commit, changes: Sequence[FileChange] = ()) -> Passage:
+    lines = commit.message.split("\n")
+    if changes:
+        lines += ["", *(f"{change.verb} {change.path}" for change in changes[:MAX_LISTED_FILES])]
+        lines += [f"and {len(changes) - MAX_LISTED_FILES:,} more files"] * (len(changes) > MAX_LISTED_FILES)
+    path, text = f"commit:{commit.hash[:SHORT_HASH]}", "\n".join(lines)
+    remark = f"{commit.date} by {commit.author}"
+    return Passage(
+        "commit", path, 1, len(lines), commit.subject, None, text, commit.hash[:DIGEST_LENGTH], remark=remark
+    )
+
+
+def search_commits(
+    query: Query, terms: Sequence[str], paths: Sequence[str] = (), before: str | None = None, limit: int = 10
+) -> list[CommitHit]:
+    """Best first. `terms` come from `brain.terms`, `paths` are prefixes, and the day `before` is included."""
+    wanted = list(dict.fromkeys(terms))[:MAX_TERMS]
+    found = History(query.db).matching(wanted, paths, before, limit) if wanted else []
+    return [
+        CommitHit(commit_passage(each), len(set(terms_of(f"{each.message} {each.author}")) & {*wanted}) / len(wanted))
+        for each in found
+    ]
+
+
+def find_commit(git: Git | None, target: str) -> Passage | None:
+    """What `commit:HASH`, `commit:HASH:1-3` or a bare hash names. Git is asked, so any commit can be shown."""
+    from brain.history.log import read_commits, resolve_commit
+
+    named = COMMIT_ID.fullmatch(target)
+    if not named or not git or not (full := resolve_commit(git, named[1])):
+        return None
+    whole = commit_passage(*next(read_commits(git, [full])))
+    first, last = int(named[2] or 1), min(int(named[3] or whole.end_line), whole.end_line)
+    if not 1 <= first <= last:
+        raise BrainError("no-such-lines", f"{whole.path} has lines 1-{whole.end_line}; give a range within them")
+    return whole._replace(start_line=first, end_line=last, text="\n".join(whole.text.split("\n")[first - 1 : last]))

@@ -1,0 +1,40 @@
+"""Makes the stored commits those that are behind HEAD now."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from brain.git import GitError, open_git
+from brain.history.head import head_stamp, shallow_boundary
+from brain.history.log import read_commits, resolve_commit
+from brain.listener import Listener
+from brain.store import Store, history
+
+MAX_COMMITS = 5000  # merges are not counted, nor kept
+
+
+def update_history(store: Store, root: Path, env: Mapping[str, str], listener: Listener) -> None:
+    stamp = head_stamp(root)
+    if store.recall("history stamp") == stamp:
+        return
+    git, known = open_git(root, env), history.stored_hashes(store.db)
+    if not git and not known:
+        return
+    boundary = shallow_boundary(root)
+    # A commit at the edge of a shallow clone seems to add every file, so it is read again when the edge moves.
+    kept = known - (boundary ^ set((store.recall("history boundary") or "").split()))
+    try:
+        head = resolve_commit(git, "HEAD") if git else ""
+        wanted = git.run("rev-list", "--no-merges", f"-n{MAX_COMMITS}", head, "--").split() if git and head else []
+        new = list(read_commits(git, [each for each in wanted if each not in kept])) if git else []
+    except GitError as error:
+        listener.notice(f"the history is left out: {error}")
+        git, wanted, new = None, [], []
+    with store.writing():
+        history.drop_commits(store.db, known - kept.intersection(wanted))
+        for commit, changes in new:
+            history.put_commit(
+                store.db, *((commit._replace(files=0), []) if commit.hash in boundary else (commit, changes))
+            )
+        history.put_in_order(store.db, wanted)
+        store.remember("history boundary", " ".join(boundary))
+        store.remember("history stamp", stamp if git else None)

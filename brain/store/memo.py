@@ -1,0 +1,21 @@
+"""Keeps slow answers in the index, from inside a read."""
+
+import json
+from collections.abc import Callable
+from contextlib import closing, suppress
+from typing import Any
+
+import apsw
+
+
+def memoized(db: apsw.Connection, slot: str, key: str, work: Callable[[], Any]) -> Any:
+    """The answer of `work` as JSON gives it back. `key` names everything that it depends on."""
+    answer = db.execute("SELECT answer FROM memo WHERE slot = ? AND key = ?", (slot, key)).get
+    if answer is None:
+        answer = json.dumps(work())
+        # The reader's own transaction cannot write. If a writer is busy, the answer is worked out again next time.
+        with suppress(apsw.Error), closing(apsw.Connection(db.filename, apsw.SQLITE_OPEN_READWRITE)) as writer:
+            writer.execute(
+                "PRAGMA synchronous = NORMAL; INSERT OR REPLACE INTO memo VALUES (?, ?, ?)", (slot, key, answer)
+            )
+    return json.loads(answer)
