@@ -28,7 +28,7 @@ from brain.settings.config import Settings, load_settings
 from brain.settings.root import find_root
 from brain.status import Status, read_status
 from brain.store.candidates import Scope
-from brain.store.query import Query
+from brain.store.query import Query, Source
 from brain.vectors.meaning import Meaning
 from indexers.files.snapshot import take_snapshot
 from indexers.fresh import FreshIndex, Reading
@@ -38,6 +38,8 @@ from vault.decisions import Decision
 if TYPE_CHECKING:
     from brain.catalog.library import Library
     from brain.decisions.register import Register
+    from brain.drift.findings import Report
+    from brain.drift.prints import CodeReader
     from brain.explore.questions import Graph
     from brain.facts.memory import Memory
     from brain.prime.briefing import Briefing
@@ -146,9 +148,31 @@ class Project:
         """The decisions, specs and facts in force over a file, `PATH:LINE` or symbol, and the commits that wrote it."""
         from brain.governance.telling import answer_why
 
-        return self.read(
-            lambda query: answer_why(query, self.place, self.env, target, budget, as_of, form), links=True, history=True
-        )
+        def answer(query: Query) -> Pack:
+            return answer_why(query, self, target, budget, as_of, form)
+
+        return self.read(answer, links=True, history=True)
+
+    def drift(self, *, diff: str | None = None) -> "Report":
+        """Where notes and code have parted. With `diff`, only since that revision, and the notes that it touches."""
+        from brain.drift.report import check_drift
+
+        def check(query: Query) -> "Report":
+            return check_drift(query, self.root, self.settings.vault, self.env, _code_reader(), diff)
+
+        return self.read(check, links=True, history=True)
+
+    def confirm(self, *notes: str) -> list[str]:
+        """Record in each note that it is still true of the code, and give their paths."""
+        from brain.drift.confirming import confirm_notes
+
+        return confirm_notes(self, notes, _code_reader())
+
+    def drift_mark(self, query: Query, note: Source) -> str | None:
+        """Inside a `read`: how the note has drifted, in a few words, if it has."""
+        from brain.drift.marks import drift_mark
+
+        return drift_mark(query, self.root, self.env, note, _code_reader())
 
     def show(self, *targets: str, budget: int = show.DEFAULT_TOKENS, form: Format = "text") -> Pack:
         """The text of hits' ids, line ranges, files, symbols, notes, `Note#Heading`s or commits."""
@@ -250,3 +274,11 @@ class Project:
             return result
 
         return self._index.use(work, self.listener, graph, first=meaning.catch_up)
+
+
+def _code_reader() -> "CodeReader":
+    from brain.drift.prints import CodeReader
+    from indexers.code import read_prints
+    from indexers.files.reading import redact_file
+
+    return CodeReader(redact_file, read_prints)

@@ -48,11 +48,11 @@ def old_files(git: Git | None, revision: str) -> list[OldFile]:
     for header, path in zip(raw[::2], raw[1::2], strict=True):
         mode, _, blob, *_ = header[1:].split()
         blobs[path] = blob if mode.startswith(_REGULAR_FILE) else None
-    texts = _read_blobs(git, [blob for blob in blobs.values() if blob])
+    texts = read_blobs(git, [blob for blob in blobs.values() if blob])
     return [OldFile(path, texts[blob] if blob else None) for path, blob in sorted(blobs.items())]
 
 
-def _read_blobs(git: Git, blobs: list[str]) -> dict[str, str]:
+def read_blobs(git: Git, blobs: list[str]) -> dict[str, str]:
     output = io.BytesIO(os.fsencode(git.run("cat-file", "--batch", stdin="".join(f"{blob}\n" for blob in blobs))))
     texts = {}
     for blob in blobs:

@@ -1,5 +1,6 @@
 """Finds the notes that are linked to some lines of code."""
 
+import re
 from collections.abc import Iterator, Mapping
 from functools import partial
 
@@ -14,6 +15,7 @@ from brain.records import Symbol
 from brain.store.mentions import Mention, MentionReader
 from brain.store.query import Query, Source
 
+OUTSIDE_DEFINITIONS = (0, 0)  # a span that only links to the whole file reach
 MAX_FOLDER_FILES = 30  # a larger folder is named as a place, not as the subject
 
 
@@ -62,10 +64,17 @@ def _strength(reader: MentionReader, mention: Mention, target: Target) -> Streng
 
 def _cited(query: Query, source: Source, span: Span, symbols: list[Symbol]) -> Iterator[CodeLink]:
     for line, _, text in MentionReader(query.db).made_by(source.id) if source.kind == "code" else ():
-        reach = reach_of_comment(line, symbols) or (1, source.lines)
+        whole = 0, source.lines
+        reach = reach_of_comment(line, symbols) or (
+            (line, line) if _trails_code(query.lines(source.id)[line - 1]) else whole
+        )
         if overlap(reach, span) and (note := cited_record(query, text, source.path)):
-            is_exact = reach != (1, source.lines) or overlap((line, line + 1), span)
+            is_exact = reach != whole or overlap((line, line + 1), span)
             yield CodeLink(note, f"cited at line {line}", Strength.EXACT if is_exact else Strength.STRONG)
+
+
+def _trails_code(line: str) -> bool:
+    return bool(re.match(r"\s*[^\s#/*;<-].*?\s(?:#|//|--|/\*) ", line[:500]))
 
 
 def reach_of_comment(line: int, symbols: list[Symbol]) -> Span | None:

@@ -2,9 +2,10 @@
 
 import re
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 from itertools import accumulate
+from typing import Protocol
 
 from brain.budget import bytes_for, size_of
 from brain.context.excerpts import trimmed
@@ -19,11 +20,12 @@ from brain.lookup import Place
 from brain.moments import day_of
 from brain.passages import Passage, cut_passage
 from brain.store.mentions import MentionReader
-from brain.store.query import Query
+from brain.store.query import Query, Source
 
 DEFAULT_TOKENS = 1000
 MAX_NOTE_BYTES = 1200
 MAX_COMMIT_BYTES = 500
+TOKENS_PER_NOTE = 25  # at least, so no more than the budget can hold are checked for drift
 TOKENS_PER_COMMIT = 200  # a long tail of commits says little, so only a larger budget brings more
 
 _DECIDING = re.compile(r"(?:the )?decisions?(?: outcome)?\W*|outcome|resolution|proposal|(?:proposed )?solution", re.I)
@@ -52,23 +54,32 @@ class _Told(TextFormat):
         return told + (harmless(f"Not in force: {', '.join(self._others)}\n") if self._others else "")
 
 
+class Asked(Protocol):
+    """What `why` needs of `brain.api.Project`."""
+
+    place: Place
+    env: dict[str, str]
+
+    def drift_mark(self, query: Query, note: Source) -> str | None: ...
+
+
 def answer_why(
-    query: Query,
-    place: Place,
-    env: Mapping[str, str],
-    target: str,
-    budget: int | None,
-    as_of: datetime | None,
-    form: str,
+    query: Query, project: Asked, target: str, budget: int | None, as_of: datetime | None, form: str
 ) -> Pack:
     tokens = DEFAULT_TOKENS if budget is None else budget
     bytes_for(tokens)
-    subject, root = find_subject(query, place, target), place.root
+    subject, root, env = find_subject(query, project.place, target), project.place.root, project.env
     found = explain(
         query, open_git(root, env), subject, standing_at(query, root, env, as_of), day_of(as_of) if as_of else None
     )
+    marks = {
+        link: project.drift_mark(query, link.note) for link in found.notes[: tokens // TOKENS_PER_NOTE] if not as_of
+    }
+    marked = [
+        link._replace(reason=f"{link.reason}, {mark}") if (mark := marks.get(link)) else link for link in found.notes
+    ]
     words = [target, *([f"--as-of={as_of:%Y-%m-%dT%H:%M:%SZ}"] if as_of else []), *["--json"] * (form == "json")]
-    return _fit(query, found, tokens, FORMATS[form], words)
+    return _fit(query, found._replace(notes=marked), tokens, FORMATS[form], words)
 
 
 def _fit(query: Query, found: Explanation, tokens: int, form: TextFormat, words: Sequence[str]) -> Pack:

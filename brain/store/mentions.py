@@ -45,6 +45,12 @@ class MentionReader:
         select = "SELECT source, r.digest IS s.digest AND r.kind IS s.kind FROM mentions_read r"
         return dict(self._db.execute(f"{select} LEFT JOIN source s ON s.id = r.source"))
 
+    def is_current(self, source: int) -> bool:
+        select = (
+            "SELECT 1 FROM mentions_read JOIN source USING (digest, kind) WHERE id = ?1 AND mentions_read.source = ?1"
+        )
+        return bool(self._db.execute(select, (source,)).get)
+
     def has_any(self) -> bool:
         return bool(self._db.execute("SELECT EXISTS (SELECT 1 FROM mentions_read)").get)
 
@@ -58,7 +64,7 @@ class MentionReader:
     def holding(self, phrases: Iterable[str], kind: str) -> list[int]:
         """The files of this kind whose text has one of these runs of terms."""
         match = " OR ".join(f'body:"{phrase}"' for phrase in phrases)
-        select = "SELECT id FROM source_text(?) t CROSS JOIN source ON id = t.rowid WHERE kind = ?"
+        select = "SELECT DISTINCT id FROM chunk_text(?) t CROSS JOIN source ON id = t.rowid >> 16 WHERE kind = ?"
         return self._column(select, match, kind) if match else []
 
     def labels(self, sources: Iterable[int]) -> list[str]:

@@ -33,15 +33,30 @@ add a line to `registry.py`. The first of these captures in a pattern is its rol
 Patterns cost little when they start at a named node and have no wildcard root and no predicate.
 '''
 
+from typing import TYPE_CHECKING
+
 from brain.records import Document
 from indexers.code.registry import language_of
 
+if TYPE_CHECKING:
+    from brain.drift.prints import Prints
 
-def read_code(path: str, text: str) -> Document | None:
+
+def read_prints(path: str, text: str) -> "Prints | None":
+    """A digest of what each definition does, for a file of a known language. Raises `SkipFile` as `read_code` does."""
+    language = language_of(path, text)
+    if language is None:
+        return None
+    from indexers.code.fingerprints import take_prints
+
+    return take_prints(language, text)
+
+
+def read_code(path: str, text: str, with_facts: bool = True) -> Document | None:
     """Index a file of a known language. Raises `SkipFile` for one past the limits in `syntax`."""
     language = language_of(path, text)
     if language is None:
         return None
     from indexers.code.document import build_document  # the parser is loaded only when there is code
 
-    return build_document(language, text)
+    return build_document(language, text, with_facts)

@@ -34,7 +34,11 @@ def decode_file(path: str, data: bytes) -> FileText:
     warnings: tuple[str, ...] = ()
     if "\ufffd" in text and (replaced := text.count("\ufffd") - data.count("\ufffd".encode())):
         warnings = (f"not UTF-8: {replaced} unreadable characters were replaced; save it as UTF-8",)
-    return FileText(redact(text, _syntax_of(path)), warnings)
+    return FileText(redact_file(path, text), warnings)
+
+
+def redact_file(path: str, text: str) -> str:
+    return redact(text, _syntax_of(path))
 
 
 def _read_bytes(place: str) -> bytes:

@@ -1,0 +1,107 @@
+"""Checks a whole project, or what a diff bears on."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from brain.drift.broken_links import BrokenLinks
+from brain.drift.checker import Checker
+from brain.drift.findings import Finding, Report, Unchecked
+from brain.drift.present import Present
+from brain.drift.prints import CodeReader
+from brain.drift.touched import touched_notes
+from brain.drift.watching import Citation, citations_of, is_chronicle, mentions_of
+from brain.explore.changes import old_files
+from brain.git import open_git
+from brain.governance.citations import GOVERNING_KINDS, cited_record, is_real
+from brain.governance.names import read_name
+from brain.governance.standing import Standing, standing_at
+from brain.governance.targets import Targets
+from brain.store.history import History
+from brain.store.mentions import MentionReader
+from brain.store.query import Query, Source
+
+COMMENT_LINES = 3  # within which "ADR-2, now ADR-7" is one remark
+
+
+def check_drift(
+    query: Query, root: Path, vault: str, env: Mapping[str, str], reader: CodeReader, diff: str | None
+) -> Report:
+    checker, standing = Checker(Present(query, reader), open_git(root, env)), standing_at(query, root, env)
+    changed = None if diff is None else old_files(checker.git, diff)
+    former = History(query.db).former_paths()
+    former = {path: path for path in (checker.head.deleted if checker.head else ()) if path.isprintable()} | former
+    notes = query.sources(MentionReader(query.db).of_kinds([*GOVERNING_KINDS, "note"])).values()
+    links = BrokenLinks(query, root, vault, former)
+    findings, unchecked, checked = list(_superseded_citations(query, standing)), [], 0
+    for note in sorted(filter(is_real, notes), key=lambda note: note.path):
+        is_current = standing.holds(note.path, note.kind)
+        citations = [*citations_of(query, note), *_lost_paths(query, note, former)] if is_current else []
+        result = checker.check(note, citations) if citations else []
+        checked += bool(result) or any(each.target for each in citations)
+        drifted = [] if isinstance(result, Unchecked) else result
+        unchecked += [result] if isinstance(result, Unchecked) else []
+        gone = {each.line for each in drifted if each.kind == "gone"}
+        broken = (each for each in links.of(note) if each.line not in gone)
+        # A record that no longer holds is history, and may point to code that is history too.
+        findings += [*drifted, *(each for each in broken if is_current or ".md" in (each.path or ""))]
+    findings = sorted(dict.fromkeys(findings), key=lambda each: (each.note, each.line, each.path or ""))
+    if changed is None:
+        return Report(findings, unchecked, checked)
+    paths = {file.path for file in changed}
+    touched = touched_notes(checker.present, changed, standing.lapsed)
+    concerned = paths | {each.note for each in touched}
+    in_diff = [each for each in findings if _is_about(each, paths)]
+    return Report(in_diff, [each for each in unchecked if each.note in concerned], checked, touched)
+
+
+def _is_about(finding: Finding, paths: set[str]) -> bool:
+    if finding.note in paths or finding.path in paths:
+        return True
+    if finding.kind == "broken-link":  # its target is as the note writes it
+        name = (finding.path or "").rpartition("/")[2]
+        return any(path.rpartition("/")[2] in (name, f"{name}.md") for path in paths)
+    return finding.kind == "gone" and any(path.startswith((finding.path or "").partition("*")[0]) for path in paths)
+
+
+def _lost_paths(query: Query, note: Source, former: Mapping[str, str]) -> Iterator[Citation]:
+    """An ordinary note may name a file in passing, and is wrong all the same once that very path is gone."""
+    if note.kind != "note" or is_chronicle(note) or not former:
+        return
+    text = "\n".join(query.lines(note.id))
+    if "`" in text and any("/" in span and span in former for span in text.split("`")):
+        for mention in mentions_of(query, note):
+            is_lost = mention.form == "code" and "/" in mention.text and mention.text in former
+            if is_lost and not Targets(query).find(note, mention, list):
+                yield Citation(mention, read_name(mention.text), None, False)
+
+
+def _superseded_citations(query: Query, standing: Standing) -> Iterator[Finding]:
+    comments = MentionReader(query.db).with_keys([""])
+    files = query.sources({file for file, _ in comments})
+    cited = [
+        (files[file].path, mention.line, record.path)
+        for file, mention in comments
+        if (record := cited_record(query, mention.text, files[file].path))
+    ]
+    for path, line, record in cited:
+        decision = standing.decisions.get(record)
+        if decision and decision.status == "superseded":
+            nearby = {other for file, at, other in cited if file == path and abs(at - line) <= COMMENT_LINES}
+            if nearby.isdisjoint(successors := _successors(standing, record)):
+                current = [each for each in successors if standing.holds(each, "decision")] or successors
+                by = f" by {', '.join(current)}" if current else ""
+                reason = f"{path}:{line} cites {decision.id}, which is superseded{by}"
+                yield Finding(record, path, _symbol_at(query, path, line), reason, "superseded", line)
+
+
+def _successors(standing: Standing, path: str) -> Sequence[str]:
+    chain = [path]
+    for each in chain:
+        chain += [successor for successor in standing.successors(each) if successor not in chain]
+    return chain[1:]
+
+
+def _symbol_at(query: Query, path: str, line: int) -> str | None:
+    source = query.source(path)
+    symbols = [each.symbol for each in query.definitions_in(source.id)] if source else []
+    return next((each.name for each in reversed(symbols) if each.start_line <= line <= each.end_line), None)

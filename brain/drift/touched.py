@@ -1,0 +1,42 @@
+"""Tells which notes in force a change bears on."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from brain.drift.findings import Touched
+from brain.drift.present import Present
+from brain.explore.changes import OldFile
+from brain.facts.validity import Lapse
+from brain.governance.links import OUTSIDE_DEFINITIONS, governing
+from brain.governance.reasons import Span
+from brain.store.query import Source
+
+
+def touched_notes(present: Present, files: Iterable[OldFile], lapsed: Mapping[str, Lapse]) -> list[Touched]:
+    """One row for each note and file. A file that was only reformatted or reordered touches nothing."""
+    rows: dict[tuple[str, str], Touched] = {}
+    for old in files:
+        source = present.query.source(old.path) if old.path.isprintable() else None
+        if (
+            source is None
+            and old.text is not None
+            and old.path.isprintable()
+            and not present.query.why_skipped(old.path)
+        ):
+            source = Source(0, old.path, "", "code", "", "source", "", 0)  # deleted, yet a pattern still covers it
+        if source and source.kind == "code" and governing(present.query, source, (0, source.lines), lapsed):
+            for symbol, span in _changes(present, old):
+                for note, reason in governing(present.query, source, span, lapsed):
+                    rows.setdefault((note.path, old.path), Touched(note.path, note.title, old.path, symbol, reason))
+    return sorted(rows.values(), key=lambda row: (row.note, row.path))
+
+
+def _changes(present: Present, file: OldFile) -> Iterator[tuple[str | None, Span]]:
+    old = present.reader.prints(file.path, present.reader.redact(file.path, file.text)) if file.text is not None else {}
+    new = present.prints(file.path)
+    changed = [name for name, each in new.items() if name not in old or old[name].digest != each.digest]
+    for name in sorted(changed, key=lambda name: not name):
+        if (symbol := new[name].symbol) is None:
+            yield None, OUTSIDE_DEFINITIONS if len(new) > 1 else (0, len((file.text or "").split("\n")))
+        elif not any(other.startswith(f"{name}.") for other in changed):
+            yield name, (symbol.start_line, symbol.end_line)
+    yield from ((name or None, OUTSIDE_DEFINITIONS) for name in old if name not in new)

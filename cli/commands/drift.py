@@ -1,0 +1,75 @@
+"""`drift` and `drift confirm`."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from cli.options import Json, Limit, Offset, call_of
+from cli.views import Row, more, print_done, print_rows
+
+if TYPE_CHECKING:
+    from brain.drift.findings import Report
+
+group = typer.Typer()
+
+
+@group.callback(invoke_without_command=True)
+def drift(
+    context: typer.Context,
+    diff: Annotated[
+        str | None, typer.Option(metavar="REV", help="Only what differs from this revision, and the notes it touches.")
+    ] = None,
+    limit: Limit = 100,
+    offset: Offset = 0,
+    _json: Json = False,
+) -> None:
+    """Notes whose code has changed or gone, superseded decisions that code cites, and broken links."""
+    if context.invoked_subcommand:
+        return
+    call = call_of(context)
+    report = call.project().drift(diff=diff)
+    page = report._replace(findings=report.findings[offset : offset + limit if limit else None])
+    omitted = len(report.findings[offset:]) - len(page.findings)
+    if call.wants_json:
+        call.print_json({**page.to_json(), "omitted": omitted})
+    else:
+        print_rows(call, [*_rows(page), *more(omitted, f"--offset {offset + limit}"), [(_summary(report), "bold")]])
+    raise typer.Exit(0 if report.is_clean else 1)
+
+
+@group.command()
+def confirm(
+    context: typer.Context,
+    notes: Annotated[list[str], typer.Argument(metavar="NOTE...", help="A path, a name or a decision's id.")],
+    _json: Json = False,
+) -> None:
+    """Record, in the note, that it is still true of the code as it is now."""
+    call = call_of(context)
+    paths = call.project().confirm(*notes)
+    print_done(call, {"confirmed": paths}, f"Confirmed {', '.join(paths)}. Commit the change, so that CI sees it.")
+
+
+def _rows(report: "Report") -> Iterator[Row]:
+    for (note, title), places in groupby(report.touched or (), key=lambda each: each[:2]):
+        yield [("Touches ", ""), (note, "bold cyan"), (f" {title}", "bold")]
+        yield from (
+            [(f"  {each.path}{f'::{each.symbol}' if each.symbol else ''}", ""), (f" ({each.reason})", "dim")]
+            for each in places
+        )
+    for each in report.findings:
+        place = each.note if each.kind == "superseded" else f"{each.note}:{each.line}"
+        yield [(place, "bold cyan"), (f" {each.reason}", "")]
+    for note, reason in report.unchecked:
+        yield [(note, "bold cyan"), (f" not checked: {reason}", "yellow")]
+
+
+def _summary(report: "Report") -> str:
+    if report.is_clean:
+        untouched = " The change touches no decision, spec or fact." if report.touched == [] else ""
+        return f"No drift. Notes that cite code: {report.checked:,}.{untouched}"
+    drifted = any(each.kind in ("changed", "gone") for each in report.findings)
+    advice = " Update each note, or run `brain drift confirm NOTE` if it is still true." if drifted else ""
+    unchecked = f" Not checked: {len(report.unchecked):,}." if report.unchecked else ""
+    return f"Findings: {len(report.findings):,}.{unchecked}{advice}"
