@@ -33,7 +33,8 @@ IMPLICIT: Final = 15  # (instance, name, otherwise): a member written without `t
 SPECIAL: Final = 16  # (name, operand): left to the language's `Rules.special`
 TYPE_VARIABLE: Final = 17  # (owner, index, bound): without an owner, the receiver's own type
 RECORD: Final = 18  # (names, *values): an object literal or a type without a name
-PASSED: Final = 19  # (callee, arguments, argument index, parameter index): what a callback's parameter receives
+PASSED: Final = 19  # (callee, arguments, argument index, parameter index): what a callback's parameter receives.
+# With an argument index of -1, the callee is instead the callback's declared type.
 TWOFOLD: Final = 20  # (position, value, type): one name for a variable and for a type
 NEW: Final = 21  # (callee): what `new` makes of a type, or of a value that constructs
 

@@ -55,7 +55,7 @@ def _fit(lookup: Lookup, rules: Rules, argument: Value, parameter: Value) -> int
         return 0
     if argument.tag is INSTANCE:
         for distance, (ancestor, _, _) in enumerate(lookup.layers(argument.id)):
-            if (ancestor.id, ancestor.name) == (parameter.id, parameter.name):
+            if ancestor.id == parameter.id and (ancestor.id or ancestor.name == parameter.name):
                 return max(_EXACT - distance, 2)
     elif not argument.name:
         return -1 if parameter.tag is INSTANCE else 0

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Sequence
 
 from brain.graph import facts
-from brain.graph.facts import CALLABLE, CONSTRUCTOR, TUPLE, Expression
-from brain.graph.generics import SELF, arguments_of, infer, seen_from, substitute
+from brain.graph.facts import CALLABLE, TUPLE, Expression
+from brain.graph.generics import SELF, substitute
 from brain.graph.lookup import Lookup
 from brain.graph.overloads import choose_overload
 from brain.graph.project import File, Project
 from brain.graph.rules import Rules, rules_named
+from brain.graph.typed import Typing
 from brain.graph.values import (
     EITHER,
     FOREIGN,
@@ -23,8 +24,6 @@ from brain.graph.values import (
     UNKNOWN,
     VARIABLE,
     Value,
-    Variable,
-    alternatives,
     as_type,
     either,
     field,
@@ -32,7 +31,6 @@ from brain.graph.values import (
     held,
     holding,
     record,
-    with_parts,
 )
 from brain.store.ids import first_id
 
@@ -48,6 +46,7 @@ class Resolver:
         self.project = project
         self.lookup = Lookup(project, self.evaluate)
         self._memo = project.memo
+        self._typing = Typing(self)
 
     def evaluate(self, file: File, index: int) -> Value:
         """The value of an expression of a file's interface."""
@@ -102,10 +101,14 @@ class Resolver:
                 value = operand(generic)
                 if held(value).tag is not FOREIGN and not rules.has_generics:
                     return value
-                return self._generic(rules, value, tuple([self.instance(rules, operand(one)) for one in arguments]))
+                return self._typing.applied(
+                    rules, value, tuple([self.instance(rules, operand(one)) for one in arguments])
+                )
             case facts.IMPLICIT, instance, name, otherwise:
                 value = held(operand(instance))
                 found = self.lookup.in_type(value, name) if value.tag is INSTANCE else None
+                if (found is None or found is SOMETHING_FOREIGN) and name in rules.universal_members:
+                    return SOMETHING_FOREIGN
                 if found is None or found is SOMETHING_FOREIGN:
                     outer = operand(otherwise)
                     return outer if outer.tag else found or outer
@@ -126,19 +129,11 @@ class Resolver:
                 return record(zip(names, map(operand, members), strict=True))
             case facts.PASSED, callee, arguments, place, index:
                 chosen = held(self.choose(rules, operand(callee), arguments, operand))
-                return self._passed(rules, chosen, list(map(operand, arguments)), place, index)
+                return self._typing.passed(rules, chosen, list(map(operand, arguments)), place, index)
             case facts.TWOFOLD, position, value, named_type:
                 meanings = held(operand(value)), held(operand(named_type))
                 return Value(VARIABLE, first_id(file.source) + position, "", meanings)
         return UNKNOWN
-
-    def _generic(self, rules: Rules, generic: Value, arguments: tuple[Value, ...]) -> Value:
-        value = as_type(generic)
-        if generic.tag is VARIABLE and (value.parts or value.variable):  # an alias with type variables of its own
-            return substitute(value, {(generic.id, index): one for index, one in enumerate(arguments)})
-        if value.tag is FOREIGN:
-            return rules.generic(value.name, arguments)
-        return with_parts(value, arguments) if value.tag is TYPE else generic
 
     def choose(self, rules: Rules, callee: Value, arguments: tuple[int, ...] | None, operand: Operand) -> Value:
         if arguments is None:
@@ -150,7 +145,7 @@ class Resolver:
         if tag is INSTANCE or tag is TYPE or tag is SUPER:
             found = self.lookup.in_type(owner, name, tag is SUPER)
             if rules.has_generics:
-                return self._generic_member(rules, owner, name, found)
+                return self._typing.member(rules, owner, name, found)
             if found is None:
                 return SOMETHING_FOREIGN if tag is SUPER else UNKNOWN
             return self._bind(rules, found, owner) if found.tag is FUNCTION else found
@@ -164,40 +159,6 @@ class Resolver:
         if tag is EITHER:
             return either([self.member(rules, one, name) for one in owner.parts])
         return field(owner, name) if tag is RECORD else UNKNOWN
-
-    def _generic_member(self, rules: Rules, owner: Value, name: str, found: Value | None) -> Value:
-        if found is None or found is SOMETHING_FOREIGN:
-            if rules.delegate and (target := self.lookup.in_type(owner, rules.delegate)):
-                target = substitute(self.instance(rules, target), self._arguments(owner))
-                if target.tag is INSTANCE and (delegated := self.lookup.in_type(target, name)):
-                    return self._typed(rules, delegated, target)
-            if (container := self._container(owner)).parts:
-                return self.member(rules, container, name)
-            return found or (SOMETHING_FOREIGN if owner.tag is SUPER or name in rules.universal_members else UNKNOWN)
-        return self._typed(rules, found, owner)
-
-    def _typed(self, rules: Rules, member: Value, owner: Value) -> Value:
-        """The member as this owner has it."""
-        if member.tag is FUNCTION:
-            method = Value(FUNCTION, member.id, "", (owner,), (), owner.weight if owner.parts else 1)
-            if self.lookup.mark_of(member) == facts.PROPERTY:
-                return holding(PROPERTY, method.id, self.result(rules, method))
-            return method
-        if member.tag is EITHER and not member.variable:
-            typed = tuple([held(self._typed(rules, one, owner)) for one in member.parts])
-            return Value(EITHER, 0, "", typed, (), member.weight) if typed[0].tag is FUNCTION else either(typed)
-        return substitute(member, self._arguments(owner)) if member.parts or member.variable else member
-
-    def _arguments(self, receiver: Value) -> dict[Variable, Value]:
-        ancestors = [one for one, file, _ in self.lookup.layers(receiver.id) if file and one.parts]
-        return seen_from(receiver, ancestors)
-
-    def _container(self, instance: Value) -> Value:
-        """The foreign container or function type that the instance's type extends, if any."""
-        for ancestor, _, _ in self.lookup.layers(instance.id):
-            if ancestor.tag is FOREIGN and ancestor.parts:
-                return substitute(ancestor, arguments_of(instance))
-        return UNKNOWN
 
     def _bind(self, rules: Rules, method: Value, receiver: Value) -> Value:
         file, position = self.lookup.file_of(method)
@@ -220,7 +181,7 @@ class Resolver:
                 return callee.parts[0]._replace(tag=INSTANCE)
             value = held(self.evaluate(file, result)) if result else UNKNOWN
             if rules.has_generics and (value.parts or value.variable):
-                return substitute(value, self._arguments_at_call(callee, arguments))
+                return substitute(value, self._typing.arguments_at_call(callee, arguments))
             return value
         if tag is FOREIGN:
             if callee.name == CALLABLE:
@@ -231,39 +192,6 @@ class Resolver:
         if tag is EITHER:
             return either([self.result(rules, one, arguments) for one in callee.parts])
         return self._run(rules, callee, rules.call_method)
-
-    def _parameters(self, function: Value) -> list[Value]:
-        file, position = self.lookup.file_of(function)
-        return [held(self.evaluate(file, one)) for one in file.facts.signatures.get(position, (0, 0, []))[2]]
-
-    def _arguments_at_call(self, function: Value, given: Sequence[Value]) -> dict[Variable, Value]:
-        found = self._arguments(function.parts[0]) if function.parts else {}
-        for parameter, argument in zip(self._parameters(function) if given else (), given, strict=False):
-            infer(parameter, argument, function.id, found)
-        return found
-
-    def _passed(self, rules: Rules, callee: Value, given: Sequence[Value], place: int, index: int) -> Value:
-        """What the callee passes to a parameter of the function that it is given."""
-        if callee.tag is FOREIGN:
-            return callee.parts[0] if callee.name in rules.callback_methods and callee.parts and not index else UNKNOWN
-        if callee.tag is TYPE:
-            callee = self.lookup.in_type(callee, CONSTRUCTOR) or UNKNOWN
-        if callee.tag is not FUNCTION or place >= len(parameters := self._parameters(callee)):
-            return UNKNOWN
-        expected = substitute(parameters[place], self._arguments_at_call(callee, given))
-        return either([one for choice in alternatives(expected) for one in self._takes(rules, choice)[index:][:1]])
-
-    def _takes(self, rules: Rules, callback: Value) -> Sequence[Value]:
-        """The parameters of a function type, or of an interface with one method."""
-        if callback.tag is FOREIGN:
-            return callback.parts[1:] if callback.name == CALLABLE else rules.takes(callback)
-        if callback.tag is not INSTANCE or not (layers := self.lookup.layers(callback.id)):
-            return ()
-        members = [self.member(rules, callback, name) for name in layers[0][2]]
-        methods = [one for one in members if one.tag is FUNCTION and self.lookup.mark_of(one) == facts.SIGNATURE]
-        if len(methods) != 1:
-            return ()
-        return [substitute(one, arguments_of(callback)) for one in self._parameters(methods[0])]
 
     def instance(self, rules: Rules, of: Value) -> Value:
         of = as_type(of)
@@ -285,7 +213,7 @@ class Resolver:
         container = held(container)
         if container.tag is EITHER:
             return either([self._element(rules, one, index) for one in container.parts])
-        if container.tag is INSTANCE and rules.has_generics and (base := self._container(container)).tag:
+        if container.tag is INSTANCE and rules.has_generics and (base := self._typing.container(container)).tag:
             container = base
         elif container.tag is INSTANCE:
             if index:
@@ -302,7 +230,7 @@ class Resolver:
         if whole.tag is EITHER:
             return either([self._part(rules, one, index) for one in whole.parts])
         if whole.tag is INSTANCE and rules.has_generics and (part := self.lookup.in_type(whole, f".{index}")):
-            return self._typed(rules, part, whole)
+            return self._typing.as_owned(rules, part, whole)
         if whole.tag is FOREIGN and whole.name == TUPLE and len(whole.parts) > 1:
             return whole.parts[index] if -len(whole.parts) <= index < len(whole.parts) else UNKNOWN
         return self._element(rules, whole, -1)

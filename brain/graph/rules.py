@@ -41,6 +41,8 @@ class Rules:
 
     # Foreign generic types that behave as their first argument: `Box`, `Promise`.
     wrappers: ClassVar[frozenset[str]] = frozenset()
+    # What a wrapper has of its own, if `generic` leaves its name on the instance.
+    wrapper_members: ClassVar[frozenset[str]] = frozenset()
     # Foreign types and functions that say nothing about a value: `any`, `Object`, `getattr`.
     opaque: ClassVar[frozenset[str]] = frozenset()
     # What a method of a foreign container returns, given the container's elements: `{"unwrap": first}`.

@@ -37,9 +37,7 @@ class JavaRules(Rules):
     has_generics = True
     conversions = _conversions()
     top_type = "Object"
-    universal_members = frozenset(
-        {"equals", "hashCode", "toString", "getClass", "name", "ordinal", "values", "valueOf"}
-    )
+    universal_members = frozenset({"equals", "hashCode", "toString", "getClass"})
     callback_methods = frozenset(_ON_ELEMENTS.split())
     container_methods: ClassVar[Mapping[str, Callable[[Elements], Value]]] = {
         **dict.fromkeys(_GIVE_ELEMENT.split(), last),

@@ -38,6 +38,7 @@ class RustRules(Rules):
     }
     callback_methods = frozenset(_ON_ELEMENTS.split())
     universal_members = frozenset({"clone", "default", "into", "try_into", "to_string", "to_owned", "eq", "cmp"})
+    wrapper_members = frozenset({"clone", "as_ref"})
     has_generics = True
     overloading = "own"
     delegate = "Target"
@@ -70,6 +71,10 @@ class RustRules(Rules):
 
     def sees_private(self, project: Project, file: File, other: File) -> bool:
         return other.path in (project.remember(ancestors, file.path) or ())
+
+    def generic(self, name: str, arguments: Elements) -> Value:
+        value = super().generic(name, arguments)
+        return value._replace(name=name) if name in ("Arc", "Rc") and value.tag is INSTANCE else value
 
     def special(self, lookup: Lookup, file: File, name: str, operand: Value) -> Value:
         if name == "macro":

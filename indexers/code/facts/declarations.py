@@ -1,7 +1,7 @@
 """Binds every declared name in its scope, and sums up what other files can see."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 from tree_sitter import Node
@@ -9,12 +9,11 @@ from tree_sitter import Node
 from brain.graph import facts
 from brain.graph.facts import CONSTRUCTOR, UNKNOWN, Interface, Members
 from indexers.code.definitions import DATA_KINDS, FUNCTION_KINDS, Definition
-from indexers.code.facts.reader import MAX_DEPTH, MAX_PATH_BYTES, TYPE_VARIABLE_PREFIX, Reader, split_path
+from indexers.code.facts import signatures
+from indexers.code.facts.reader import MAX_DEPTH, MAX_PATH_BYTES, Reader, split_path
 from indexers.code.facts.scopes import MAX_ALTERNATIVES, Binding, Scope
 from indexers.code.facts.shapes import children
 from indexers.code.syntax import Match
-
-_ANY_NUMBER = 255
 
 
 class Declarations:
@@ -35,7 +34,7 @@ class Declarations:
 
     def read(self) -> Interface:
         self._bind_definitions()
-        self._bind_type_variables()
+        signatures.bind_type_variables(self.reader)
         for role in ("parameter", "bind", "bind.element", "assign"):
             for match in self.syntax.matches[role]:
                 self._bind_match(role, match)
@@ -124,22 +123,6 @@ class Declarations:
             if definition.kind == "constructor" or (parent.is_type and scope.own_name == dialect.constructor):
                 parent.bind(CONSTRUCTOR, binding)
 
-    def _bind_type_variables(self) -> None:
-        bounds: dict[Scope, dict[str, list[Node]]] = defaultdict(dict)
-        for match in sorted(self.syntax.matches["generic"], key=lambda one: one["generic"][0].start_byte):
-            node = match["generic"][0]
-            bounds[self.scopes.at(node.start_byte)].setdefault(self.reader.text(node), []).extend(match.get("type", ()))
-        for scope, variables in bounds.items():
-            for index, (name, nodes) in enumerate(variables.items()):
-                binding = Binding(scope.start, self._type_variable, (scope, index, nodes), True)
-                scope.bind(TYPE_VARIABLE_PREFIX + name if scope.is_type else name, binding)
-
-    def _type_variable(self, scope: Scope, index: int, bounds: list[Node]) -> int:
-        reader = self.reader
-        bound = reader.either(map(reader.value, bounds))
-        owner = reader.type_of(scope) if scope.definition else UNKNOWN
-        return reader.add(facts.TYPE_VARIABLE, owner, index, bound) if owner else reader.wrap(facts.INSTANCE, bound)
-
     def _bind_match(self, role: str, match: Match) -> None:
         target, reader = match[role][0], self.reader
         scope, ready = self.scopes.at(target.start_byte), target.end_byte
@@ -154,7 +137,7 @@ class Declarations:
         if value:
             ready = max(ready, value[0].end_byte)
         if declared and "variadic" in match:
-            binding = Binding(ready, self._declared, (match,), True)
+            binding = Binding(ready, signatures.declared, (reader, match), True)
         elif declared:
             binding = Binding(max(ready, declared[0].end_byte), reader.instance, (declared[0],), True)
         elif role == "parameter":
@@ -180,11 +163,6 @@ class Declarations:
 
     def _is_alias(self, binding: Binding) -> bool:
         return binding.declared and binding.names_symbol and binding.arguments[1] in self._aliases
-
-    def _declared(self, parameter: Match) -> int:
-        value = self.reader.instance(parameter["type"][0]) if "type" in parameter else UNKNOWN
-        is_element = "variadic" in parameter and parameter["variadic"][0].type == "..."  # `String... names`
-        return self.reader.add(facts.LITERAL, facts.ARRAY, value) if is_element else value
 
     def _taken(self, whole: Binding, take: Callable[[int], int]) -> int:
         return take(self.reader.bound([whole]))
@@ -294,15 +272,4 @@ class Declarations:
         interface.marks.update(dict.fromkeys(self.in_functions("property"), facts.PROPERTY))
         interface.marks.update(dict.fromkeys(self.in_functions("signature"), facts.SIGNATURE))
         if reader.dialect.overloads:
-            interface.signatures.update(self._signatures())
-
-    def _signatures(self) -> Iterator[tuple[int, facts.Signature]]:
-        by_scope = defaultdict(list)
-        for match in sorted(self.syntax.matches["parameter"], key=lambda one: one["parameter"][0].start_byte):
-            by_scope[self.scopes.at(match["parameter"][0].start_byte)].append(match)
-        for scope in self.scopes.defined:
-            if scope.is_function:
-                matches = by_scope[scope]
-                fewest = sum("optional" not in match and "variadic" not in match for match in matches)
-                most = _ANY_NUMBER if any("variadic" in match for match in matches) else len(matches)
-                yield scope.position, (fewest, most, list(map(self._declared, matches)))
+            interface.signatures.update(signatures.read(reader))

@@ -136,7 +136,9 @@ class Reader:
             return self.wrap(facts.SUPER, self.type_of(scope))
         if dialect.members_seen_by != "methods" or scope.parent is None:
             return UNKNOWN
-        otherwise, _ = self._find(scope.parent, name, offset, later, True)
+        self._depth += 1
+        otherwise = self._find(scope.parent, name, offset, later, True)[0] if self._depth <= MAX_DEPTH else UNKNOWN
+        self._depth -= 1
         if not inside and offset < self._body_start(scope):  # a type's members cannot name its bases
             return otherwise
         return self.add(facts.IMPLICIT, self.wrap(INSTANCE, self.type_of(scope)), name, otherwise)

@@ -144,6 +144,8 @@ def passed(reader: Reader, function: Node, index: int, callee: Shape) -> int:
     call = arguments.parent if arguments else None
     if arguments is None or call is None or call.child_by_field_name("arguments") != arguments:
         return UNKNOWN
+    if arguments.named_child_count > MAX_ELEMENTS:
+        return UNKNOWN
     given = children(arguments)
     values = [
         reader.add(facts.LITERAL, facts.CALLABLE) if one.type == function.type else reader.value(one) for one in given

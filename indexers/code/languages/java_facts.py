@@ -10,7 +10,7 @@ from indexers.code.definitions import DATA_KINDS
 from indexers.code.facts import shapes
 from indexers.code.facts.declarations import Declarations
 from indexers.code.facts.dialect import Dialect
-from indexers.code.facts.reader import MAX_PATH_BYTES, Reader
+from indexers.code.facts.reader import MAX_DEPTH, MAX_PATH_BYTES, Reader
 from indexers.code.facts.scopes import Binding, Scope
 from indexers.code.facts.shapes import child, children
 
@@ -35,18 +35,20 @@ def _callee(reader: Reader, call: Node) -> int:
     return reader.add(MEMBER, reader.value(owner), reader.text(name))
 
 
-def _method(reader: Reader, scope: Scope, name: str) -> int:
+def _method(reader: Reader, scope: Scope, name: str, depth: int = 0) -> int:
     """A method named without a receiver. No variable hides it, and an anonymous class may inherit it."""
     found = scope.enclosing(lambda one: one.is_type or "this" in one.bindings)
     if found is None or found.parent is None:
         return reader.add(facts.NAME, name)
+    if depth > MAX_DEPTH:
+        return UNKNOWN
     if found.is_type:
         this = reader.wrap(INSTANCE, reader.type_of(found))
     elif own := [one for one in found.bindings.get(name, ()) if one.names_symbol]:
         return reader.bound(own)
     else:
         this = reader.bound(found.bindings["this"])
-    return reader.add(facts.IMPLICIT, this, name, _method(reader, found.parent, name))
+    return reader.add(facts.IMPLICIT, this, name, _method(reader, found.parent, name, depth + 1))
 
 
 def _invocation(reader: Reader, node: Node) -> int:
@@ -107,10 +109,16 @@ def _number(reader: Reader, node: Node) -> int:
 
 
 def _lambda_parameter(reader: Reader, node: Node) -> int:
-    parent = node.parent
-    if parent and parent.type == "inferred_parameters" and parent.parent:
-        return shapes.passed(reader, parent.parent, children(parent).index(node), _callee)
-    return shapes.passed(reader, parent, 0, _callee) if parent else UNKNOWN
+    function, index = node.parent, 0
+    if function and function.type == "inferred_parameters":
+        index = children(function).index(node)
+        function = function.parent
+    if function is None or function.parent is None:
+        return UNKNOWN
+    holder = function.parent.parent if function.parent.type == "variable_declarator" else function.parent
+    if holder and (declared := child(holder, "type")):
+        return reader.add(facts.PASSED, reader.instance(declared), (), -1, index)
+    return shapes.passed(reader, function, index, _callee)
 
 
 def _base_of(reader: Reader, body: Node) -> int:
@@ -157,8 +165,11 @@ def _import(declarations: Declarations, node: Node) -> None:
 
 
 def _finish(declarations: Declarations) -> None:
-    """A record's component is a field, and a method that returns it."""
+    """A record's component is a field, and a method that returns it. An enum inherits methods from the library."""
     reader = declarations.reader
+    for _, kind, _, bases in declarations.interface.types.values():
+        if kind == "enum":
+            bases.append(reader.add(LITERAL, "Enum"))
     for match in declarations.syntax.matches["parameter"]:
         node = match["parameter"][0]
         scope, name = declarations.scopes.at(node.start_byte), reader.text(node)

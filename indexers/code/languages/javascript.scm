@@ -72,6 +72,7 @@
 
 (assignment_expression left: (identifier) @assign right: (_) @value)
 (assignment_expression left: (member_expression object: (this)) @bind right: (_) @value)
+(variable_declaration (variable_declarator name: (identifier) @var))
 (for_in_statement left: (_) @bind.element "of" right: (_) @value)
 (for_in_statement left: (_) @bind "in")
 (catch_clause parameter: (_) @bind)

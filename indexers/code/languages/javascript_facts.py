@@ -119,6 +119,11 @@ def _bind(declarations: Declarations) -> None:
             scope.bindings["this"] = [Binding(scope.start, _this_of, (reader, scope, node))]
             if node.type == "function_expression" and (name := child(node, "name")):
                 scope.bindings.setdefault(reader.text(name), [Binding(scope.start, symbol_of, (reader, node))])
+    for node in syntax.nodes("var"):  # it outlives its block
+        block = scopes.at(node.start_byte)
+        home = block.enclosing(lambda one: one.is_function) or scopes.file
+        if not block.definition and block is not home and reader.text(node) not in home.bindings:
+            home.bind(reader.text(node), Binding(block.start, reader.name, (reader.text(node), block.end - 1)))
     for node in syntax.nodes("declared_this"):
         scopes.at(node.start_byte).bindings["this"] = [Binding(0, reader.instance, (node,), True)]
     for match in syntax.matches["parameter_field"]:

@@ -139,8 +139,8 @@ def _open_impl(reader: Reader, scope: Scope, target: Node) -> None:
     places = [reader.text(one) for one in (children(given) if given else ()) if one.type != "lifetime"]
     for name, (binding, *_) in scope.bindings.items():
         if name.startswith(TYPE_VARIABLE_PREFIX):
-            _, index, bounds = binding.arguments
-            binding.arguments = scope, places.index(name[1:]) if name[1:] in places else -1 - index, bounds
+            *_, index, bounds = binding.arguments
+            binding.arguments = reader, scope, places.index(name[1:]) if name[1:] in places else -1 - index, bounds
     scope.bind(f"{TYPE_VARIABLE_PREFIX}self", Binding(0, reader.instance, (target,), True))
     named = (child(target, "type") if given else None) or target
     if named.type in _PATHS:

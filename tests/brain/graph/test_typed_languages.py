@@ -8,7 +8,11 @@ import pytest
 from brain.store.graph import named_edges
 
 SCRIPT_LIBRARY = {
-    "shop/index.ts": "export * from './cart.js'\nexport * as money from './money'\nexport { default as pay } from './money'\n",
+    "shop/index.ts": """
+        export * from './cart.js'
+        export * as money from './money'
+        export { default as pay } from './money'
+        """,
     "shop/money.ts": "export function add() {}\nexport default function charge() {}\nexport function fetch() {}\n",
     "shop/cart.ts": """
         function hidden() {}
@@ -75,6 +79,7 @@ SCRIPTS = {
         function run() {}
         const tools = { stop() {}, go: () => 1 }
         function f(run) { run() }
+        function g() { if (a) { var run = other } run() }
         { const run = other; run() }
         run() //> run
         stop()
@@ -174,16 +179,19 @@ JAVA = {
     "members": """
         package org.shop;
         class App extends Cart<Item> {
+          public String toString() {}
           App() { super(); } //> Cart.Cart
           void f(int first) {
             first().price(); //> Cart.first Item.price
             find("a").price(); //> Cart.find Item.price
             find(1).add(null); //> Cart.find Cart.add
             each(one -> one.price()); //> Cart.each Item.price
+            Visitor<Item> each = one -> one.price(); //> Item.price
             new Item() { //> Item
               void g() {
                 price(); //> Item.price
                 f(1); //> App.f
+                toString();
               }
             };
           }
@@ -202,6 +210,7 @@ RUST_LIBRARY = {
         pub struct Cart { pub item: Item }
         pub trait Priced { fn total(&self) {} fn tax(&self); }
         impl Priced for Cart { fn tax(&self) {} }
+        impl Clone for Cart { fn clone(&self) -> Self {} }
         impl Cart {
             pub fn new() -> Self {}
             pub fn item(&self) -> Option<&Item> {}
@@ -244,6 +253,7 @@ RUST = {
             held.0.price(); //> Item.price
             all.iter().map(|one| one.price()); //> Item.price
             all.price();
+            cart.clone().tax(); //> Cart.tax
             match line {
                 Line::One(one) => one.price(), //> Item.price
                 Line::Many { cart: c } => c.send(), //> Cart.send
