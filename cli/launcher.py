@@ -17,7 +17,8 @@ INTERRUPTED = 130
 SERVED = {"context": True, "graph": True, "links": True, "search": True, "show": True, "status": True}
 SERVED |= {"audit list": True, "audit verify": True}
 SERVED |= {"decision graph": True, "decision list": True, "decision show": True, "facts": True}
-SERVED |= {"why": True}
+SERVED |= {"drift": True, "why": True}
+SERVED |= {"assign": False, "catalog": True, "prime": False, "pull": False}  # delivering a push changes state
 _GROUPS = ("graph",)
 
 
@@ -61,7 +62,7 @@ def read_command(arguments: list[str]) -> tuple[str, str | None]:
     """The folder after `-C`, and the command if a server runs it. Typer prints help on its own process's stdout."""
     elsewhere, words = (arguments[1], arguments[2:]) if len(arguments) > 2 and arguments[0] == "-C" else ("", arguments)
     command = next((name for name in (" ".join(words[:1]), " ".join(words[:2])) if name in SERVED), None)
-    if any(word.startswith(("-h", "--help")) for word in words):
+    if any(word.startswith(("-h", "--help")) for word in words) or (command == "drift" and "confirm" in words):
         return elsewhere, None
     return elsewhere, None if command in _GROUPS and len(words) == 1 else command
 

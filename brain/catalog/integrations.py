@@ -1,0 +1,84 @@
+"""The MCP servers in a harness's settings. Only a program or a host is told: all else may hold a credential."""
+
+import json
+import re
+import shlex
+import tomllib
+from collections.abc import Iterator, Mapping
+from typing import Any
+from urllib.parse import urlsplit
+
+from brain.catalog.files import Files
+from brain.catalog.items import Item, revision_of
+from brain.errors import SkipFile
+from brain.policy.structured import redact_json
+
+TABLES = ("mcpServers", "mcp_servers", "mcp")
+URL_KEYS = ("url", "httpUrl", "serverUrl")
+MAX_COMMAND_CHARACTERS = 4096
+
+# Some harnesses allow comments and last commas. A string is matched first, to be kept.
+_COMMENT = r"//.*+|/\*(?>(?s:.*?)(?:\*/|\Z))"
+_LENIENT = re.compile(rf'("(?:\\.|[^"\\])*+"?)|{_COMMENT}|,(?=(?:\s|{_COMMENT})*+[]}}])')
+
+
+def read_integrations(files: Files, kind: str, path: str) -> Iterator[Item]:
+    settings = _parsed(path, files.raw(path))
+    tables = [settings[key] for key in TABLES if isinstance(settings.get(key), dict)]
+    for name, server in tables[0].items() if tables else ():
+        item = Item(kind, name, (f"{path}#{name}",), f"{files.resolved(path)}#{name}")
+        if isinstance(server, dict):
+            yield _declared(item, server)
+
+
+def _parsed(path: str, data: bytes) -> dict[str, Any]:
+    try:
+        text = data.decode("utf-8-sig", errors="replace")
+        settings = tomllib.loads(text) if path.endswith(".toml") else json.loads(_strict(text).rstrip() or "{}")
+    except (ValueError, RecursionError) as error:
+        raise SkipFile(f"not valid {'TOML' if path.endswith('.toml') else 'JSON'}: {error}") from error
+    if not isinstance(settings, dict):
+        raise SkipFile("not a JSON object")
+    return settings
+
+
+def _strict(text: str) -> str:
+    return _LENIENT.sub(lambda found: found[1] or "\n" * found[0].count("\n"), text)
+
+
+def _declared(item: Item, server: Mapping[str, Any]) -> Item:
+    url = next(iter(_words(*map(server.get, URL_KEYS))), "")
+    command = _words(server.get("command"), server.get("args"))
+    if url:
+        summary = f"MCP server at {_host(url)}"
+    elif server.get("command") and command:
+        summary = f"MCP server run by {_program(command[0])}"
+    else:
+        return item._replace(problem="it has neither a command nor a URL")
+    summary += " (switched off)" if server.get("disabled") is True or server.get("enabled") is False else ""
+    # A query often carries a key, and a digest would let one check a guess of it.
+    revision = revision_of(summary, redact_json([url.partition("?")[0], command]))
+    return item._replace(summary=summary, text=summary, revision=revision)
+
+
+def _words(*values: Any) -> list[str]:
+    listed = (word for value in values for word in (value if isinstance(value, list) else [value]))
+    return [word for word in listed if isinstance(word, str) and word]
+
+
+def _program(command: str) -> str:
+    """A whole command line may stand here, with variables before the program."""
+    try:
+        words = shlex.split(command[:MAX_COMMAND_CHARACTERS].replace("\\", "/"))
+    except ValueError:
+        words = []
+    return next((word for word in words if "=" not in word), "a command line")
+
+
+def _host(url: str) -> str:
+    try:
+        parts = urlsplit(url)
+        host = parts.hostname and f"{parts.hostname}{f':{parts.port}' if parts.port else ''}"
+    except ValueError:
+        host = None
+    return host if host and "$" not in host and "{" not in host else "a host that its settings work out"

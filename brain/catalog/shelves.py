@@ -1,0 +1,65 @@
+"""Where each kind of item is kept. A new place is one more path here."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from brain.catalog.documents import read_documents, read_skills
+from brain.catalog.files import Files
+from brain.catalog.integrations import read_integrations
+from brain.catalog.items import Item, collate
+from brain.errors import SkipFile, UsageError
+from brain.policy.redaction import redact
+
+
+class Shelves(NamedTuple):
+    read: Callable[[Files, str, str], Iterator[Item]]
+    paths: Sequence[str]
+
+
+SHELVES = {
+    "profile": Shelves(
+        read_documents,
+        ".brain/profiles .claude/agents .codex/agents .gemini/agents .github/agents .opencode/agents "
+        ".opencode/agent".split(),
+    ),
+    "skill": Shelves(
+        read_skills,
+        ".agents/skills .claude/skills .gemini/skills .github/skills .kimi-code/skills .opencode/skills "
+        ".pi/skills".split(),
+    ),
+    "flow": Shelves(read_documents, [".brain/flows"]),
+    "integration": Shelves(
+        read_integrations,
+        ".mcp.json .agents/mcp_config.json .codex/config.toml .gemini/settings.json .github/mcp.json "
+        ".kimi-code/mcp.json .pi/mcp.json opencode.json opencode.jsonc".split(),
+    ),
+}
+
+
+def kind_named(word: str) -> str:
+    if (kind := word.lower().removesuffix("s")) not in SHELVES:
+        raise UsageError(f"{word!r:.60} is no kind; give one of {', '.join(SHELVES)}")
+    return kind
+
+
+def items_of(files: Files, kind: str) -> list[Item]:
+    """What cannot be read is listed with the reason, be it an item or a whole shelf."""
+    found: list[Item] = []
+    for path in filter(files.exists, SHELVES[kind].paths):
+        try:
+            found += SHELVES[kind].read(files, kind, path)
+        except SkipFile as reason:
+            found.append(Item(kind, path, (path,), problem=str(reason)))
+    return collate(map(_redacted, found))
+
+
+def _redacted(item: Item) -> Item:
+    """Names too, and whatever an escape in YAML or TOML hid when the file was redacted."""
+    return item._replace(
+        id=redact(item.id),
+        places=tuple(map(redact, item.places)),
+        summary=redact(item.summary),
+        problem=item.problem and redact(item.problem),
+        text=redact(item.text),
+        files=tuple(map(redact, item.files)),
+    )

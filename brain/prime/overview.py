@@ -1,0 +1,70 @@
+"""The part of a briefing that depends only on the project's files."""
+
+from collections import Counter
+from collections.abc import Sequence
+from posixpath import splitext
+from typing import NamedTuple
+
+from brain.explore.listing import Window
+from brain.explore.map import Module, draw_map
+from brain.explore.modules import cut_into_modules
+from brain.prime.about import tell_about
+from brain.roles import role_of
+from brain.settings.detection import SUFFIXES, detect_commands, detect_languages
+from brain.store.memo import memoized
+from brain.store.query import Query
+
+MOST_LANGUAGES = 3
+LEAST_LANGUAGE_SHARE = 0.1
+MOST_FOLDERS = 5
+
+_MINOR = ("_", "T_")  # private names and type variables
+_LANGUAGES = {f".{suffix}": name for name, suffixes in SUFFIXES.items() for suffix in suffixes.split()}
+_LANGUAGES |= {".h": "c", ".tf": "terraform", ".tfvars": "terraform"}
+
+
+class Overview(NamedTuple):
+    name: str
+    summary: str
+    languages: Sequence[str]
+    test: str | None
+    typecheck: str | None
+    files: int
+    modules: Sequence[tuple[str, int, Sequence[str]]]  # path, files and main symbols; the most important first
+    folders: Sequence[tuple[str, int]]  # at the top and outside the modules, with their files; the largest first
+
+
+def overview_of(query: Query, last_write: str) -> Overview:
+    """`last_write` changes whenever the index does."""
+    return Overview(*memoized(query.db, "overview", last_write, lambda: _survey(query)))
+
+
+def _survey(query: Query) -> Overview:
+    listed = [path for path in query.paths() if not path.startswith("../")]
+    skipped = dict(query.skipped())
+    paths = [path for path in listed if path not in skipped]
+
+    def read(path: str) -> str | None:
+        source = query.source(path)
+        return "\n".join(query.lines(source.id)) if source else "" if path in skipped else None
+
+    code = [path for path in paths if splitext(path)[1] in _LANGUAGES and not path.startswith(".")]
+    code = [path for path in code if role_of(path) == "source"] or code
+    modules = _modules(query, code)
+    mapped = {path.partition("/")[0] for path, _, _ in modules}
+    tops = Counter(top for top, slash, _ in (path.partition("/") for path in paths) if slash and top not in mapped)
+    folders = [(f"{top}/", files) for top, files in tops.most_common() if not top.startswith(".")][:MOST_FOLDERS]
+    used = Counter(_LANGUAGES[splitext(path)[1]] for path in code).most_common(MOST_LANGUAGES)
+    languages = [name for name, files in used if files >= LEAST_LANGUAGE_SHARE * len(code)]
+    commands = detect_commands(detect_languages(paths), read)
+    return Overview(*tell_about(paths, read), languages, *commands, len(paths), modules, folders)
+
+
+def _modules(query: Query, code: Sequence[str]) -> list[tuple[str, int, Sequence[str]]]:
+    """By the graph, unless that knows too little of the code: then the folders with most of it."""
+    drawn = draw_map(query, "", (), Window())
+    if 2 * drawn.counts["files"] >= len(code):
+        modules = (row for row in drawn.rows if isinstance(row, Module))
+        return [(row.path, row.files, [name for name in row.names if not name.startswith(_MINOR)]) for row in modules]
+    members = cut_into_modules(dict.fromkeys(code, 1))
+    return sorted(((name, len(held), ()) for name, held in members.items()), key=lambda row: (-row[1], row[0]))

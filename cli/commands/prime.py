@@ -1,0 +1,24 @@
+"""`prime`."""
+
+from typing import Annotated
+
+import typer
+
+from cli.options import Json, call_of
+
+
+def prime(
+    context: typer.Context,
+    budget: Annotated[
+        int | None,
+        typer.Option(
+            metavar="TOKENS", help="The most that is printed; over 800 is for pushed items.", show_default="800"
+        ),
+    ] = None,
+    _json: Json = False,
+) -> None:
+    """A briefing for a new session: the project, its map, decisions and facts."""
+    from cli.catalog_views import print_whole
+
+    call = call_of(context)
+    print_whole(call, call.project().prime(budget=budget, as_json=call.wants_json).text)
