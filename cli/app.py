@@ -11,7 +11,7 @@ import typer
 from brain.context.formats import harmless
 from brain.errors import BrainError, UsageError
 from cli.call import Call
-from cli.commands import graph, index, pull, server
+from cli.commands import audit, catalog, decision, drift, facts, graph, index, prime, pull, server, why
 from cli.launcher import INTERRUPTED
 from cli.options import TextCommand, call_of
 
@@ -24,15 +24,19 @@ app = typer.Typer(
 )
 
 AREAS: dict[str, list[Callable[..., None]]] = {
-    "Pull": [pull.context, pull.search, pull.show, pull.links],
+    "Pull": [pull.context, pull.search, why.why, pull.show, pull.links, prime.prime, *catalog.COMMANDS],
+    "Decisions": [facts.remember, facts.forget, facts.facts],
     "Index": [index.init, index.index, index.status, index.trust],
 }
-TAKE_ANY_TEXT = [pull.context, pull.search]
+TAKE_ANY_TEXT = [facts.remember, pull.context, pull.search]
 
 for area, commands in AREAS.items():
     for command in commands:
         app.command(rich_help_panel=area, cls=TextCommand if command in TAKE_ANY_TEXT else None)(command)
 app.add_typer(graph.group, name="graph", rich_help_panel="Code graph")
+app.add_typer(audit.group, name="audit", rich_help_panel="Control")
+app.add_typer(decision.group, name="decision", rich_help_panel="Decisions")
+app.add_typer(drift.group, name="drift", rich_help_panel="Decisions")
 app.add_typer(server.group, name="server", rich_help_panel="Index")
 
 
