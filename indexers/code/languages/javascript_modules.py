@@ -92,15 +92,15 @@ def read_assigned_export(declarations: Declarations, target: Node) -> None:
     assignment = target.parent
     assert assignment
     name = reader.text(target).removeprefix("module.").removeprefix("exports").lstrip(".")
-    while assignment.parent and assignment.parent.type == "assignment_expression":
-        assignment = assignment.parent
-    value = reader.value(assignment)
+    value, outer = reader.value(assignment), assignment.parent
     expression = reader.expressions[value]
-    holder = child(assignment.parent, "name") if assignment.parent else None
+    if outer and outer.type == "assignment_expression":
+        outer = outer.parent
+    holder = child(outer, "name") if outer and outer.type == "variable_declarator" else None
     if holder and holder.type == "identifier":  # `const app = module.exports = {}`
         value = reader.name(reader.text(holder), declarations.scopes.file.end - 1)
     if name:
-        interface.exports[name] = value
+        interface.exports[name] = value or interface.exports.get(name, UNKNOWN)
     elif expression[0] == facts.RECORD and not holder:
         interface.exports.update(zip(expression[1], expression[2:], strict=True))
     else:

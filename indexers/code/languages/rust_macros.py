@@ -7,6 +7,7 @@ from tree_sitter_language_pack import get_parser
 from indexers.code.masks import blank
 
 MAX_NESTED_MACROS = 4
+MAX_MACRO_BYTES = 20_000
 _AROUND_ITEMS = re.compile(
     rb"^([\w:]++! \{)"
     rb"((?=(?:\s*+(?://|#\[).*+)*+\s*+(?:pub|fn|async|unsafe|impl|struct|enum|trait|mod|use)\b)"
@@ -37,7 +38,7 @@ def unwrap_macros(source: bytes) -> bytes:
                 continue
             width = 1 if source[start] == ord("!") else len("vec!")
             given = unwrapped[start + width : token.end() - 1]
-            if b"(" in given[1:] and not source.endswith(b"::", 0, start):
+            if len(given) <= MAX_MACRO_BYTES and b"(" in given[1:] and not source.endswith(b"::", 0, start):
                 callee = b"f" if width == 1 else b""
                 if not parser.parse(callee + given + b";").root_node.has_error:
                     unwrapped[start : start + width] = b" " * width
