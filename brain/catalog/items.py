@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from brain.errors import BrainError
 from brain.ledger.receipts import canonical
+from vault.quoting import one_line
 
 REVISION_DIGITS = 8
 MOST_CANDIDATES = 4
@@ -25,7 +26,8 @@ class Item(NamedTuple):
     files: tuple[str, ...] = ()  # a skill's others, from its folder
 
     def answers_to(self, name: str) -> bool:
-        return name == self.id or name in self.aliases or name.rstrip("/") in self.places
+        """Also as it is printed, on one line."""
+        return name in (self.id, one_line(self.id), *self.aliases) or name.rstrip("/") in self.places
 
     def to_json(self) -> dict[str, Any]:
         return {field: getattr(self, field) for field in ("kind", "id", "revision", "summary", "places", "problem")}

@@ -131,10 +131,11 @@ class Library:
             delivery = Delivery(_readable(item), assignment)
             data |= self._receipt(delivery, as_json)
             _check_fits(delivery, as_json, room)
+            # If this fails, only this item waits: those recorded before it must still be printed.
+            self._ledger.record(assignments.PUSH, data | _outcome(None), chain="private")
         except BrainError as refusal:
             self._ledger.log(assignments.PUSH, data | _outcome(refusal), self._listener)
             return refusal
-        self._ledger.record(assignments.PUSH, data | _outcome(None), chain="private")
         return delivery
 
     def _held(self) -> list[Assignment]:

@@ -140,3 +140,8 @@ def test_all_text_is_redacted(repo):
     shown = [(item.to_json(), catalog.pull(item.kind, item.id).printed(True)) for item in catalog.items()]
     assert len(shown) == 3
     assert KEY not in repr(shown)
+
+
+def test_an_odd_name_can_be_pulled_as_it_is_printed(repo):
+    repo.write({".brain/flows/ship\nit.md": "Go."})
+    assert repo.project().catalog.pull("flow", "ship it").printed(False).startswith("==> flow ship it ")
