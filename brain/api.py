@@ -29,9 +29,11 @@ from brain.settings.root import find_root
 from brain.status import Status, read_status
 from brain.store.candidates import Scope
 from brain.store.query import Query, Source
+from brain.store.repository import count_deferred, is_graph_ready
 from brain.vectors.meaning import Meaning
+from indexers.background import start_background
 from indexers.files.snapshot import take_snapshot
-from indexers.fresh import FreshIndex, Reading
+from indexers.fresh import FreshIndex, Needs, Reading
 from indexers.home import CACHE_FOLDER
 from vault.decisions import Decision
 
@@ -90,7 +92,7 @@ class Project:
         """Return when text and graph are indexed, and the vectors too if asked for."""
         if rebuild:
             self._index.discard(self.listener)
-        update = self._index.use(lambda reading: reading.update, self.listener, graph=True)
+        update = self._index.use(lambda reading: reading.update, self.listener, Needs.GRAPH)
         if vectors:
             self._index.write(self._meaning().fill, self.listener)
         return self.status()._replace(read=update.read, removed=update.removed)
@@ -138,9 +140,11 @@ class Project:
         options += ["--json"] if form == "json" else []
 
         def pack(read: Query, ranking: Ranking) -> Pack:
+            if not is_graph_ready(read.db):
+                self.listener.notice("callers and tests are left out until the code graph is ready")
             return Packer(read, ranking, limits, FORMATS[form], options).pack(page)
 
-        return self._pull(query, scope, pack, graph=True)
+        return self._pull(query, scope, pack, Needs.GRAPH_IF_QUICK if self.settings.background else Needs.GRAPH)
 
     def why(
         self, target: str, *, budget: int | None = None, as_of: datetime | None = None, form: Format = "text"
@@ -243,15 +247,16 @@ class Project:
             query, last_write = Query(reading.store.db), reading.store.recall("last write") or ""
             return gather(query, last_write, self.root, self.env, self.settings.commands)
 
-        return brief(lambda: self._index.use(known, self.listener, graph=True), self.catalog, budget, as_json)
+        return brief(lambda: self._index.use(known, self.listener, Needs.GRAPH), self.catalog, budget, as_json)
 
     def read(
         self, work: Callable[[Query], Answer], *, graph: bool = False, links: bool = False, history: bool = False
     ) -> Answer:
         """Run `work` on the index as the files are now, with the derived parts that it asks for up to date too."""
-        return self._index.use(
-            lambda reading: work(Query(reading.store.db)), self.listener, graph, links=links, history=history
-        )
+        needs = Needs.TEXT
+        for wanted, part in ((graph, Needs.GRAPH), (links, Needs.LINKS), (history, Needs.HISTORY)):
+            needs |= part if wanted else Needs.TEXT
+        return self._index.use(lambda reading: work(Query(reading.store.db)), self.listener, needs)
 
     def _meaning(self) -> Meaning:
         return Meaning(self.settings, self.env, self.listener)
@@ -262,7 +267,9 @@ class Project:
             raise UsageError(f"{unknown[0]!r} is no kind; give one of {', '.join(get_args(Kind))}")
         return scope
 
-    def _pull(self, text: str, scope: Scope, answer: Callable[[Query, Ranking], Answer], graph: bool = False) -> Answer:
+    def _pull(
+        self, text: str, scope: Scope, answer: Callable[[Query, Ranking], Answer], needs: Needs = Needs.TEXT
+    ) -> Answer:
         meaning, question = self._meaning(), read_question(text)
         if (self.root / CACHE_FOLDER).exists():
             meaning.load_ahead()
@@ -270,10 +277,11 @@ class Project:
         def work(reading: Reading) -> Answer:
             store, query = reading.store, Query(reading.store.db)
             result = answer(query, rank_chunks(store, query, question, scope, meaning.vector_of(store, question)))
-            meaning.follow_up(store)
+            if (meaning.report_missing(store) or count_deferred(store.db)) and self.settings.background:
+                start_background(store.path, self.settings, self.env)
             return result
 
-        return self._index.use(work, self.listener, graph, first=meaning.catch_up)
+        return self._index.use(work, self.listener, needs, first=meaning.catch_up)
 
 
 def _code_reader() -> "CodeReader":

@@ -42,7 +42,7 @@ class Document(NamedTuple):
     chunks: Sequence[Chunk]
     title: str = ""
     symbols: Sequence[Symbol] = ()
-    facts: bytes = b""  # what the code graph needs from this file, encoded by `brain.graph`
+    facts: bytes | None = b""  # what the code graph needs, encoded by `brain.graph`; None if left for later
     aliases: Sequence[str] = ()  # other names that find it, a decision's ids included
     tags: Sequence[str] = ()
     links: Sequence[Link] = ()

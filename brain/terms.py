@@ -5,8 +5,8 @@ word is stemmed and loses its accents. Scripts without spaces give their charact
 """
 
 import re
-import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from unicodedata import normalize
 
 from Stemmer import Stemmer
 
@@ -21,6 +21,7 @@ _LANGUAGE_NAMES = (
     (b"c# ", b"csharp "),
 )
 _PARTS = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
+_PARTS_OF_BYTES = re.compile(_PARTS.pattern.encode())
 _WORDS = re.compile(r"[^\W\d_]\w*")
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af"
 _RUNS = re.compile(rf"([{_UNSPACED}]+)|((?:[^\W{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])+)")
@@ -40,38 +41,36 @@ def plain_words(text: str) -> list[str]:
     ]
 
 
-class _Vocabulary(dict[bytes, bytes]):
+class _Vocabulary(dict[bytes, str]):
     """Each word's terms. A repository has few distinct words, so nearly every word costs one look-up."""
 
     # Without its cache a stemmer keeps no state between calls, so threads can share it.
-    _stem = Stemmer("english", 0).stemWords
+    _stem = Stemmer("english", 0).stemWord
 
-    def __missing__(self, word: bytes) -> bytes:
+    def __missing__(self, word: bytes) -> str:
         if len(self) >= MAX_REMEMBERED_WORDS:
             self.clear()
-        text = word.decode(errors="replace")
-        terms = self._ascii_terms(text) if word.isascii() else self._unicode_terms(text)
-        self[word] = joined = " ".join(terms).encode()
-        return joined
+        self[word] = found = self._ascii_terms(word) if word.isascii() else self._unicode_terms(word)
+        return found
 
-    def _ascii_terms(self, word: str) -> list[str]:
-        whole = word.replace("_", "").lower()
-        parts = [] if whole == word and word.isalpha() else _PARTS.findall(word)
-        if len(parts) < 2 or len(word) > MAX_WORD_LENGTH:
-            parts = []
-        stems: list[str] = self._stem([whole[:MAX_WORD_LENGTH], *(p.lower() for p in parts if len(p) > 1)])
-        return stems
+    def _ascii_terms(self, word: bytes) -> str:
+        whole: str = self._stem(word.replace(b"_", b"")[:MAX_WORD_LENGTH].lower()).decode()
+        if (word.isalpha() and word[1:].islower()) or len(word) > MAX_WORD_LENGTH:
+            return whole
+        parts = _PARTS_OF_BYTES.findall(word)
+        return " ".join([whole, *[self[part] for part in parts if part[1:]]]) if parts[1:] else whole
 
-    def _unicode_terms(self, word: str) -> Iterator[str]:
-        plain = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", word)))
+    def _unicode_terms(self, word: bytes) -> str:
+        plain = normalize("NFC", _ACCENTS.sub("", normalize("NFKD", word.decode(errors="replace"))))
+        if plain.isascii() and plain.isalnum():
+            return self[plain.encode()]
+        found: list[str] = []
         for unspaced, spaced in _RUNS.findall(plain):
             if unspaced:
-                yield from unspaced
-                yield from map(str.__add__, unspaced, unspaced[1:])
-            elif spaced.isascii():
-                yield from self._ascii_terms(spaced)
+                found += [*unspaced, *map(str.__add__, unspaced, unspaced[1:])]
             else:
-                yield from spaced.casefold().split("_")
+                found.append(self[spaced.encode()] if spaced.isascii() else spaced.casefold().replace("_", " "))
+        return " ".join(found)
 
 
 _terms_of_word = _Vocabulary().__getitem__
@@ -84,20 +83,24 @@ def _words_only(text: str) -> bytes:
     return data.translate(_WORD_BYTES)
 
 
-def _join_terms(words: bytes) -> bytes:
-    return b" ".join(map(_terms_of_word, words.split()))
+def _join_terms(words: bytes) -> str:
+    return " ".join(map(_terms_of_word, words.split()))
 
 
-def term_text(text: str) -> bytes:
+def term_text(text: str) -> str:
     """The terms of `text` in order, separated by spaces, as the text index takes them."""
     return _join_terms(_words_only(text + " "))
 
 
-def term_texts(text: str, line_ranges: Iterable[tuple[int, int]]) -> list[bytes]:
+def term_texts(text: str, line_ranges: Iterable[tuple[int, int]]) -> list[str]:
     """`term_text` of several stretches of one text."""
     lines = _words_only(text).split(b"\n")
     return [_join_terms(b" ".join(lines[start - 1 : end])) for start, end in line_ranges]
 
 
+def each_line(count: int) -> list[tuple[int, int]]:
+    return [(number, number) for number in range(1, count + 1)]
+
+
 def terms(text: str) -> list[str]:
-    return term_text(text).decode().split()
+    return term_text(text).split()

@@ -40,7 +40,7 @@ class WorkerDied(BrainError):
 
 
 class Workers:
-    """A pool of `count` processes, started on first use. With a count of 0 the work runs in the caller."""
+    """A pool of up to `count` processes, started as work comes. With a count of 0 the work runs in the caller."""
 
     def __init__(self, count: int) -> None:
         self.count = count
@@ -64,18 +64,21 @@ class Workers:
         if not self.count:
             yield from map(function, batches)
             return
-        while len(self._children) < self.count:
-            command = [sys.executable, "-P", "-m", __name__]
-            child = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, process_group=0)
-            self._children.append(child)
-            self._idle.put(child)
         running: deque[Future[Result]] = deque()
         for batch in batches:
+            if len(self._children) < min(self.count, len(running) + 1):
+                self._start_child()
             running.append(self._threads.submit(self._call, function, batch))
             if len(running) >= self.count * QUEUED_PER_WORKER:
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()
+
+    def _start_child(self) -> None:
+        command = [sys.executable, "-P", "-m", __name__]
+        child = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, process_group=0)
+        self._children.append(child)
+        self._idle.put(child)
 
     def _call(self, function: Callable[[Batch], Result], batch: Batch) -> Result:
         child = self._idle.get()

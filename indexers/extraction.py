@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 from hashlib import sha256
-from pathlib import Path
 from typing import NamedTuple
 
 from brain.errors import SkipFile
 from brain.records import Document
-from brain.store.repository import Revision
+from brain.store.repository import Deferred, Revision
 from brain.store.rows import rows_of
 from indexers.code import read_code
 from indexers.files.reading import decode_file, read_file
+from indexers.pipeline import Job
 from indexers.plain import read_plain
 from vault.decisions import is_rst_record
 
@@ -25,18 +25,31 @@ class Suspect(NamedTuple):
     known_digest: str
 
 
-def extract(root: Path, decision_folders: Sequence[str], files: Sequence[Suspect]) -> list[Revision]:
-    return [_revision(root, decision_folders, file) for file in files]
+def extract(job: Job, files: Sequence[Suspect]) -> list[Revision]:
+    return [_revision(job, file) for file in files]
 
 
-def _revision(root: Path, decision_folders: Sequence[str], file: Suspect) -> Revision:
+def extract_facts(files: Sequence[tuple[Deferred, str]]) -> list[tuple[Deferred, bytes]]:
+    """The facts that `extract` left for later, from each file's stored text."""
+    return [(file, _facts(file.path, text)) for file, text in files]
+
+
+def _facts(path: str, text: str) -> bytes:
     try:
-        data = read_file(root, file.path)
+        document = read_code(path, text)
+    except Exception:  # as below, but the file is searchable already
+        return b""
+    return (document and document.facts) or b""
+
+
+def _revision(job: Job, file: Suspect) -> Revision:
+    try:
+        data = read_file(job.root, file.path)
         digest = sha256(data).hexdigest()
         if digest == file.known_digest:
             return Revision(file.path, file.stamp, digest)
         text, warnings = decode_file(file.path, data)
-        document = _document(file.path, text, decision_folders)
+        document = _document(file.path, text, job)
         document = document._replace(warnings=[*warnings, *document.warnings])
         return Revision(file.path, file.stamp, digest, rows_of(file.path, text, document))
     except SkipFile as reason:
@@ -45,9 +58,9 @@ def _revision(root: Path, decision_folders: Sequence[str], file: Suspect) -> Rev
         return Revision(file.path, file.stamp, "", skipped=f"could not be parsed: {error!r:.200}")
 
 
-def _document(path: str, text: str, decision_folders: Sequence[str]) -> Document:
-    if path.lower().endswith(MARKDOWN_SUFFIXES) or is_rst_record(path, decision_folders):
+def _document(path: str, text: str, job: Job) -> Document:
+    if path.lower().endswith(MARKDOWN_SUFFIXES) or is_rst_record(path, job.decision_folders):
         from indexers.notes import read_note
 
-        return read_note(path, text, decision_folders)
-    return read_code(path, text) or read_plain(text)
+        return read_note(path, text, job.decision_folders)
+    return read_code(path, text, job.with_facts) or read_plain(text)

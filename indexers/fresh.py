@@ -4,6 +4,7 @@ import os
 import threading
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack, suppress
+from enum import Flag, auto
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -12,13 +13,14 @@ from brain.locks import locked
 from brain.settings.config import Settings
 from brain.store import Store, repository
 from brain.store.connection import DAMAGE, delete_index
-from brain.store.graph import pending
 from brain.workers import Workers, core_count
 from indexers import home
 from indexers.files.tree import Tree
-from indexers.pipeline import FILES_PER_WORKER, Update, apply_changes, find_changes
+from indexers.pipeline import Job, Update, apply_changes, complete_graph, find_changes
 
 Answer = TypeVar("Answer")
+
+QUICK_FILES = 300  # the graph of so many takes about half a second
 
 
 class Reading(NamedTuple):
@@ -26,6 +28,16 @@ class Reading(NamedTuple):
 
     store: Store
     update: Update
+
+
+class Needs(Flag):
+    """What a read wants up to date besides the text. Each costs time, so it is made only on request."""
+
+    TEXT = 0
+    GRAPH = auto()
+    GRAPH_IF_QUICK = auto()
+    LINKS = auto()  # between notes and code
+    HISTORY = auto()
 
 
 Step = Callable[[Store], None]
@@ -50,28 +62,16 @@ class FreshIndex:
         self,
         work: Callable[[Reading], Answer],
         listener: Listener,
-        graph: bool = False,
+        needs: Needs = Needs.TEXT,
         first: Step | None = None,
-        *,
-        links: bool = False,
-        history: bool = False,
     ) -> Answer:
-        """Refresh, let `first` write, then run `work` in a read transaction. A damaged index is rebuilt on the way.
-
-        The code graph, the links between notes and code, and the git history are brought up to date only if asked for.
-        """
-
-        def prepare(store: Store) -> None:
-            self._derive(store, listener, links, history)
-            if first:
-                first(store)
-
+        """Refresh, let `first` write, then run `work` in a read transaction. A damaged index is rebuilt on the way."""
         try:
-            return self._use(work, listener, graph, prepare)
+            return self._use(work, listener, needs, first)
         except DAMAGE:
             listener.notice("the index is damaged; rebuilding it")
             self.discard(listener)
-            return self._use(work, listener, graph, prepare)
+            return self._use(work, listener, needs, first)
 
     def write(self, work: Step, listener: Listener) -> None:
         """Run long work that makes its own transactions, and keeps no reader waiting."""
@@ -95,14 +95,16 @@ class FreshIndex:
         stack.enter_context(locked(folder / "write.lock", name_holder))
         return folder / home.INDEX_NAME
 
-    def _use(self, work: Callable[[Reading], Answer], listener: Listener, graph: bool, prepare: Step) -> Answer:
+    def _use(self, work: Callable[[Reading], Answer], listener: Listener, needs: Needs, first: Step | None) -> Answer:
         with ExitStack() as reading:
             # The survey is taken under the lock too: one taken earlier could undo a newer writer's work.
             with ExitStack() as lock:
                 store = self._connection(self._lock(lock, listener), listener)
                 reading.callback(self._idle.append, store)
-                update = self._refresh(store, listener, graph)
-                prepare(store)
+                update = self._refresh(store, listener, needs)
+                self._derive(store, listener, needs)
+                if first:
+                    first(store)
                 reading.enter_context(store.reading())
             return work(Reading(store, update))
 
@@ -115,29 +117,30 @@ class FreshIndex:
                 store.close()
         return home.open_index(path, self._root, self._env, listener)
 
-    def _refresh(self, store: Store, listener: Listener, graph: bool) -> Update:
+    def _refresh(self, store: Store, listener: Listener, needs: Needs) -> Update:
         self._note_settings(store)
         last_write, self._last_write = self._last_write, None
         # What the watcher reports is enough only if our last refresh ended and nobody has written since.
         if last_write is None or last_write != store.recall("last write"):
             self._tree.forget()
         changes = find_changes(store, self._tree.survey())
-        to_do = len(changes.suspects) + (len(pending(store.db)) if graph else 0)
-        update, helpful = Update(), min(to_do // FILES_PER_WORKER, core_count())
-        with Workers(helpful if helpful > 1 else 0) as workers:
+        update, job = Update(), Job(self._root, self._settings.decision_folders, with_facts=True)
+        if Needs.GRAPH not in needs and len(changes.suspects) > QUICK_FILES:
+            job = job._replace(with_facts=False)
+        with Workers(core_count()) as workers:
             if any(changes):
                 with store.writing():
                     store.remember("last write", os.urandom(8).hex())
-                update = apply_changes(store, changes, self._root, self._settings.decision_folders, workers, listener)
+                update = apply_changes(store, changes, job, workers, listener)
             self._last_write = store.recall("last write")
-            if graph:
-                from brain.graph.update import update_graph
-
-                update_graph(store, workers)
+            is_quick = Needs.GRAPH_IF_QUICK in needs and repository.count_deferred(store.db) <= QUICK_FILES
+            if is_quick or Needs.GRAPH in needs:
+                complete_graph(store, workers, listener)
         return update
 
-    def _derive(self, store: Store, listener: Listener, links: bool, history: bool) -> None:
-        if links:
+    def _derive(self, store: Store, listener: Listener, needs: Needs) -> None:
+        history = Needs.HISTORY in needs
+        if Needs.LINKS in needs:
             from brain.governance.update import update_links
 
             history |= update_links(store, self._root)  # a commit can link code to a record

@@ -8,19 +8,28 @@ from typing import NamedTuple
 
 from brain.listener import Listener
 from brain.store import Store, repository
-from brain.store.repository import Revision
+from brain.store.query import source_text
+from brain.store.repository import Deferred, Revision
 from brain.workers import Workers, batched
 from indexers.files.survey import Survey
 
 FILES_PER_BATCH = 16
 BATCHES_PER_COMMIT = 128  # a run that is killed keeps what it has committed
-FILES_PER_WORKER = 40  # fewer are read before a worker has started
+MIN_BATCHES_FOR_WORKERS = 5  # fewer are read before a worker has started
 
 
 class Changes(NamedTuple):
     suspects: list[tuple[str, int, str]]  # path, new stamp, known digest
     refused: list[Revision]
     gone: list[str]
+
+
+class Job(NamedTuple):
+    """What a worker needs besides the files."""
+
+    root: Path
+    decision_folders: Sequence[str]
+    with_facts: bool  # they double the cost of reading code, and only the graph needs them
 
 
 class Update(NamedTuple):
@@ -48,14 +57,7 @@ def find_changes(store: Store, survey: Survey) -> Changes:
     )
 
 
-def apply_changes(
-    store: Store,
-    changes: Changes,
-    root: Path,
-    decision_folders: Sequence[str],
-    workers: Workers,
-    listener: Listener,
-) -> Update:
+def apply_changes(store: Store, changes: Changes, job: Job, workers: Workers, listener: Listener) -> Update:
     from indexers.extraction import Suspect, extract
 
     with store.writing():
@@ -64,7 +66,7 @@ def apply_changes(
         for revision in changes.refused:
             repository.put_source(store.db, revision)
     batches = batched(list(map(Suspect._make, changes.suspects)), FILES_PER_BATCH)
-    results = workers.map(partial(extract, root, decision_folders), batches)
+    results = _if_worthwhile(workers, batches).map(partial(extract, job), batches)
     done = read = 0
     while done < len(changes.suspects):
         with store.writing():
@@ -74,3 +76,32 @@ def apply_changes(
                 read += revision.rows is not None
                 listener.progress("Reading files", done, len(changes.suspects))
     return Update(read, len(changes.gone))
+
+
+def complete_graph(store: Store, workers: Workers, listener: Listener) -> None:
+    """Read the facts that were left for later, and resolve what is pending. Others may write meanwhile."""
+    from brain.graph.update import update_graph
+
+    while deferred := repository.deferred_sources(store.db):
+        _read_facts(store, deferred, workers, listener)
+    update_graph(store, workers)
+
+
+def _read_facts(store: Store, deferred: list[Deferred], workers: Workers, listener: Listener) -> None:
+    from indexers.extraction import extract_facts
+
+    def texts(batch: Sequence[Deferred]) -> list[tuple[Deferred, str]]:
+        with store.reading():
+            return [(file, source_text(store.db, file.id)) for file in batch if repository.is_deferred(store.db, file)]
+
+    done, batches = 0, batched(deferred, FILES_PER_BATCH)
+    for results in _if_worthwhile(workers, batches).map(extract_facts, map(texts, batches)):
+        with store.writing():
+            for file, facts in results:
+                repository.put_deferred_facts(store.db, file, facts)
+        done = min(done + FILES_PER_BATCH, len(deferred))
+        listener.progress("Finding calls", done, len(deferred))
+
+
+def _if_worthwhile(workers: Workers, batches: Sequence[object]) -> Workers:
+    return workers if len(batches) >= MIN_BATCHES_FOR_WORKERS else Workers(0)

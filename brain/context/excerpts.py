@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from brain.budget import size_of
 from brain.records import Symbol
-from brain.terms import term_texts
+from brain.terms import each_line, term_texts
 
 MAX_SIGNATURE_LINES = 6
 
@@ -36,8 +36,8 @@ def best_window(lines: Sequence[str], span: Span, rarity: Mapping[str, float], s
 
 
 def line_worths(lines: Sequence[str], rarity: Mapping[str, float]) -> list[float]:
-    each_line = term_texts("\n".join(lines), [(number, number) for number in range(1, len(lines) + 1)])
-    return [sum(sorted(rarity[term] for term in rarity.keys() & line.decode().split())) for line in each_line]
+    by_line = term_texts("\n".join(lines), each_line(len(lines)))
+    return [sum(sorted(rarity[term] for term in rarity.keys() & line.split())) for line in by_line]
 
 
 def trimmed(lines: Sequence[str], span: Span) -> Span | None:

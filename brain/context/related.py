@@ -7,12 +7,15 @@ from brain.explore.neighbours import neighbours
 from brain.passages import Passage, cut_passage
 from brain.search.ranking import Ranked
 from brain.store.query import Query
+from brain.store.repository import is_graph_ready
 
 TOP_HITS = 3
 
 
 def related_signatures(query: Query, hits: Sequence[Ranked]) -> list[Passage]:
     """Those of the best hit that has any, the most useful first."""
+    if not is_graph_ready(query.db):
+        return []
     for chunk in (hit.chunk for hit in hits[:TOP_HITS]):
         if chunk.symbol_id is not None:
             callers, callees, tests = neighbours(query, chunk.symbol_id)

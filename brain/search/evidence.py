@@ -34,8 +34,6 @@ class Evidence(NamedTuple):
     headline_text: dict[int, float]
     verbatim_text: dict[int, float]
     quoted_text: dict[int, float]
-    file_text: dict[int, float]
-    file_headline_text: dict[int, float]
     similarity: dict[int, float]
     defining: set[int]  # the chunks that define the symbol that is the whole query
     labelled: dict[int, str]  # notes that the question names, with the name
@@ -89,8 +87,6 @@ def gather(store: Store, query: Query, question: Question, scope: Scope, vector:
         headline_text,
         verbatim_text,
         quoted_text,
-        finder.file_scores(phrases, weights.FILE_COLUMNS, sources),
-        finder.file_scores(headline, weights.FILE_COLUMNS, sources),
         {chunk: cosine for chunk, cosine in similarity.items() if chunk in found},
         defining,
         labelled,
@@ -100,8 +96,8 @@ def gather(store: Store, query: Query, question: Question, scope: Scope, vector:
 
 
 def _rarity(finder: Candidates, question: Question) -> dict[str, float]:
-    files = finder.file_count()
-    return {term: log(1 + files / count) for term, count in sorted(finder.file_frequencies(question.terms).items())}
+    chunks = finder.chunk_count()
+    return {term: log(1 + chunks / count) for term, count in sorted(finder.frequencies(question.terms).items())}
 
 
 def _named_files(finder: Candidates, question: Question) -> tuple[dict[int, float], list[int]]:

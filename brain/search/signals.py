@@ -17,6 +17,7 @@ Signal = Callable[[Evidence], Scores]
 CHUNK_SIGNALS: dict[str, Signal] = {}
 FILE_SIGNALS: dict[str, Signal] = {}  # keyed by source; a chunk gets its file's
 
+_NAME_WORDS = 6  # a longer heading is a sentence, and no name
 _SURE_QUOTE = 25  # BM25 of about three rare runs of words
 TYPE_KINDS = frozenset(["class", "interface", "struct", "enum", "trait", "type", "module"])
 
@@ -104,7 +105,7 @@ def own_name(evidence: Evidence) -> Scores:
     """The symbol's own name, or the section's heading, is made of the question's words."""
     asked = _headline_rarity(evidence)
     names = ((c.id, c.symbol.rpartition(".")[2] if c.symbol else c.title.rpartition(" > ")[2]) for c in evidence.chunks)
-    return _share_of(((chunk, _name_fit(name, asked)) for chunk, name in names), asked)
+    return _share_of(((chunk, _name_fit(name, asked)) for chunk, name in names if name.count(" ") < _NAME_WORDS), asked)
 
 
 @_signal(CHUNK_SIGNALS)
@@ -154,18 +155,6 @@ def substance(evidence: Evidence) -> Scores:
 def is_type(evidence: Evidence) -> Scores:
     """It defines a class or the like."""
     return {chunk.id: 1.0 for chunk in evidence.chunks if chunk.symbol_kind in TYPE_KINDS}
-
-
-@_signal(FILE_SIGNALS)
-def file_text(evidence: Evidence) -> Scores:
-    """BM25 of the whole file."""
-    return _relative(evidence.file_text)
-
-
-@_signal(FILE_SIGNALS)
-def file_headline(evidence: Evidence) -> Scores:
-    """BM25 of the whole file for a report's first line."""
-    return _relative(evidence.file_headline_text)
 
 
 @_signal(FILE_SIGNALS)

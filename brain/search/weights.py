@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 from brain.store.candidates import ColumnWeights
 
-CHUNK_COLUMNS = ColumnWeights(name=4.0, path=1.0)
-FILE_COLUMNS = ColumnWeights(name=3.0, path=8.0)
+CHUNK_COLUMNS = ColumnWeights(name=4.0, path=3.0)
 SIDE_DISCOUNT = 0.7  # on the BM25 of tests, examples and data when candidates are chosen
 REPEAT_PENALTY = 4.0  # in `search`, on a file's second hit; it grows with each further one
 PACK_MARGIN = 5.5  # `context` leaves out what scores this far under the best
@@ -29,9 +28,7 @@ SIGNALS = {
     "stack_frame": Weight(3.0, 1.6),
     "substance": Weight(2.4, 2.1),
     "is_type": Weight(0.3, -0.5),
-    "file_text": Weight(0.4, 1.0),
-    "file_headline": Weight(0.0, 1.6),
-    "file_hits": Weight(1.4, 0.0),
+    "file_hits": Weight(1.6, 1.0),
     "file_meaning": Weight(3.2, 2.0),
     "file_name": Weight(0.9, 0.0),
     "file_name_whole": Weight(1.3, 0.0),

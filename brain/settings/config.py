@@ -24,6 +24,7 @@ class Settings(NamedTuple):
     backend: Literal["onnx", "sentence-transformers"] = "onnx"
     commands: Commands = Commands()
     notices: tuple[str, ...] = ()
+    background: bool = True  # whether a process may stay behind to finish the index
 
 
 def load_settings(root: Path, env: Mapping[str, str]) -> Settings:
@@ -45,6 +46,7 @@ def load_settings(root: Path, env: Mapping[str, str]) -> Settings:
         backend=values.get("backend", "onnx"),
         commands=Commands(values.get("commands.test"), values.get("commands.typecheck")),
         notices=tuple(notices),
+        background=env.get("BRAIN_BACKGROUND") != "off",
     )
 
 

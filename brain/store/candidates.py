@@ -82,19 +82,12 @@ class Candidates:
         select = f"SELECT count(*) {self._matching} AND +chunk_text.rowid NOT {IN_LIST}"
         return int(self._db.execute(select, (_any_of(phrases), *self._values, as_json(besides))).get)
 
-    def file_scores(self, phrases: Sequence[str], weights: ColumnWeights, ids: Iterable[int]) -> dict[int, float]:
-        if not phrases:
-            return {}
-        # The plus sign keeps SQLite from running the whole match again for each id.
-        select = f"SELECT rowid, -bm25(source_text, ?, ?, ?) FROM source_text(?) WHERE +rowid {IN_LIST}"
-        return dict(self._db.execute(select, (*weights, _any_of(phrases), as_json(ids))))
+    def frequencies(self, terms: Iterable[str]) -> dict[str, int]:
+        """In how many chunks each term stands; terms in none are left out."""
+        return dict(self._db.execute(f"SELECT term, doc FROM chunk_terms WHERE term {IN_LIST}", (as_json(terms),)))
 
-    def file_frequencies(self, terms: Iterable[str]) -> dict[str, int]:
-        """In how many files each term stands; terms in none are left out."""
-        return dict(self._db.execute(f"SELECT term, doc FROM source_terms WHERE term {IN_LIST}", (as_json(terms),)))
-
-    def file_count(self) -> int:
-        return int(self._db.execute("SELECT count(*) FROM source_text_docsize").get)
+    def chunk_count(self) -> int:
+        return int(self._db.execute("SELECT count(*) FROM chunk").get)
 
     def defining(self, names: Iterable[str], limit_each: int) -> list[int]:
         """The first chunk of each definition of these names; source files first where there are too many."""

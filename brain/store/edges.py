@@ -287,7 +287,10 @@ class EdgeReader:
     def files_with_terms(self, terms: Iterable[str]) -> list[int]:
         """The files of code whose text has all these terms of the text index."""
         match = " AND ".join('body:"{}"'.format(term.replace('"', '""')) for term in terms)
-        select = "SELECT id FROM source_text(?) t JOIN source ON id = t.rowid WHERE kind = 'code' ORDER BY source.path"
+        select = (
+            "SELECT DISTINCT id FROM chunk_text(?) t JOIN source ON id = t.rowid >> 16"
+            " WHERE kind = 'code' ORDER BY source.path"
+        )
         return [source for (source,) in self.db.execute(select, (match,))] if match else []
 
 

@@ -38,7 +38,9 @@ def put_facts(db: apsw.Connection, source: int, path: str, facts: bytes) -> None
     """Store the facts of an added or changed file, and mark what `update_graph` has to do."""
     package, interface, body = split(facts) if facts else ("", b"", b"")
     old = db.execute("SELECT package, interface FROM facts WHERE source = ?", (source,)).get
-    db.execute("INSERT OR REPLACE INTO facts VALUES (?, ?, ?, ?)", (source, package, interface, body))
+    if old:
+        db.execute("DELETE FROM facts WHERE source = ?", (source,))  # see `repository` on OR REPLACE
+    db.execute("INSERT INTO facts VALUES (?, ?, ?, ?)", (source, package, interface, body))
     if facts:
         db.execute("INSERT OR IGNORE INTO graph_pending VALUES (?)", (source,))
     elif old and old[1]:

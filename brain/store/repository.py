@@ -1,4 +1,8 @@
-"""The write port. Every function runs inside `Store.writing()`."""
+"""The write port. Every function runs inside `Store.writing()`.
+
+Adding a file uses no `OR REPLACE` and no `RETURNING`: a statement that may need undoing halfway makes FTS5 flush its
+buffer, and a flush for each file triples the cost of writing.
+"""
 
 from collections.abc import Collection
 from typing import NamedTuple
@@ -23,6 +27,14 @@ class Revision(NamedTuple):
     skipped: str | None = None
 
 
+class Deferred(NamedTuple):
+    """A file whose facts for the graph are still to be read."""
+
+    id: int
+    path: str
+    digest: str
+
+
 def known_sources(db: apsw.Connection, paths: Collection[str] | None) -> dict[str, tuple[int, str, str | None]]:
     """The stamp, digest and reason for skipping of the given paths, or of all."""
     select = "SELECT path, stamp, digest, skipped FROM source"
@@ -40,7 +52,7 @@ def put_source(db: apsw.Connection, revision: Revision) -> None:
         return
     known, name = _clear(db, path), path.rpartition("/")[2]
     db.execute(
-        "INSERT OR REPLACE INTO source (id, path, name, stamp, digest, skipped,"
+        "INSERT INTO source (id, path, name, stamp, digest, skipped,"
         " kind, language, role, title, lines, chunks, tier, warnings, labels)"
         " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         (known, path, name, stamp, digest, skipped, *(rows.description if rows else _NOT_INDEXED)),
@@ -48,14 +60,39 @@ def put_source(db: apsw.Connection, revision: Revision) -> None:
     source = db.last_insert_rowid()
     if rows:
         _insert(db, source, rows)
-    graph.put_facts(db, source, path, rows.facts if rows else b"")
+        if rows.facts is None:
+            db.execute("INSERT INTO deferred VALUES (?)", (source,))
+    graph.put_facts(db, source, path, (rows and rows.facts) or b"")
 
 
 def drop_source(db: apsw.Connection, path: str) -> None:
     source = _clear(db, path)
     if source is not None:
         graph.drop_facts(db, source, path)
-        db.execute("DELETE FROM source WHERE id = ?", (source,))
+
+
+def deferred_sources(db: apsw.Connection) -> list[Deferred]:
+    return list(map(Deferred._make, db.execute("SELECT id, path, digest FROM deferred JOIN source ON id = source")))
+
+
+def count_deferred(db: apsw.Connection) -> int:
+    return int(db.execute("SELECT count(*) FROM deferred").get)
+
+
+def is_graph_ready(db: apsw.Connection) -> bool:
+    return not count_deferred(db) and not graph.has_work(db)
+
+
+def is_deferred(db: apsw.Connection, file: Deferred) -> bool:
+    """False once the file has changed, or another process has read its facts."""
+    select = "SELECT 1 FROM deferred JOIN source ON id = source WHERE id = ? AND digest = ?"
+    return bool(db.execute(select, (file.id, file.digest)).get)
+
+
+def put_deferred_facts(db: apsw.Connection, file: Deferred, facts: bytes) -> None:
+    if is_deferred(db, file):
+        db.execute("DELETE FROM deferred WHERE source = ?", (file.id,))
+        graph.put_facts(db, file.id, file.path, facts)
 
 
 def forget_notes(db: apsw.Connection) -> None:
@@ -74,7 +111,7 @@ def _insert(db: apsw.Connection, source: int, rows: Rows) -> None:
         "INSERT INTO chunk VALUES (?1, ?2, ?3, ?4, (?1 >> 16 << 16) + ?5)",
         [(row_id, *row) for row_id, row in enumerate(rows.chunks, first)],
     )
-    _write_text(db, None, source, rows.chunk_texts, rows.source_text)
+    _write_text(db, None, source, rows.chunk_texts)
     if rows.labels:
         db.executemany("INSERT INTO label VALUES (?, ?)", [(source, name) for name in rows.labels])
         db.executemany(
@@ -87,19 +124,15 @@ def _insert(db: apsw.Connection, source: int, rows: Rows) -> None:
         db.execute("INSERT INTO remembered VALUES (?, ?)", (source, rows.remembered))
 
 
-def _write_text(db: apsw.Connection, command: str | None, source: int, chunks: list[TextRow], whole: TextRow) -> None:
+def _write_text(db: apsw.Connection, command: str | None, source: int, chunks: list[TextRow]) -> None:
     db.executemany(
         "INSERT INTO chunk_text (chunk_text, rowid, name, path, body) VALUES (?, ?, ?, ?, ?)",
         [(command, row_id, *row) for row_id, row in enumerate(chunks, first_id(source))],
     )
-    db.execute(
-        "INSERT INTO source_text (source_text, rowid, name, path, body) VALUES (?, ?, ?, ?, ?)",
-        (command, source, *whole),
-    )
 
 
 def _clear(db: apsw.Connection, path: str) -> int | None:
-    """Delete all that was made from the file, and give its id if it has one."""
+    """Delete the file and all that was made from it, and give the id that it had."""
     found = db.execute("SELECT id, skipped, tier, labels FROM source WHERE path = ?", (path,)).get
     if found is None:
         return None
@@ -113,10 +146,11 @@ def _clear(db: apsw.Connection, path: str) -> int | None:
                 span,
             )
         )
-        _write_text(db, "delete", source, *text_rows(path, source_text(db, source), labels, chunks))
+        _write_text(db, "delete", source, text_rows(path, source_text(db, source), labels, chunks))
         for table in ("symbol", "chunk", "link"):
             db.execute(f"DELETE FROM {table} WHERE id BETWEEN ? AND ?", span)
-        for table in ("content", "label", "decision", "remembered"):
+        for table in ("content", "deferred", "label", "decision", "remembered"):
             db.execute(f"DELETE FROM {table} WHERE source = ?", (source,))
         db.execute("DELETE FROM sketch WHERE tier = ? AND chunk BETWEEN ? AND ?", (tier, *span))
+    db.execute("DELETE FROM source WHERE id = ?", (source,))
     return int(source)

@@ -10,11 +10,11 @@ from brain.errors import SkipFile
 from brain.records import Document
 from brain.roles import Role, role_of
 from brain.store.ids import MAX_ROWS_PER_FILE
-from brain.terms import term_text, term_texts
+from brain.terms import each_line, term_text, term_texts
 from brain.vectors.tiers import tier_of
 from vault.links import link_key
 
-TextRow = tuple[bytes, bytes, bytes]  # terms of the name, the path and the body
+TextRow = tuple[str, str, str]  # terms of the name, the path and the body
 
 
 class Rows(NamedTuple):
@@ -25,12 +25,11 @@ class Rows(NamedTuple):
     symbols: list[tuple[str, str, str, int, int, int, str, str]]
     chunks: list[tuple[int, int, str, int | None]]
     chunk_texts: list[TextRow]
-    source_text: TextRow
     labels: set[str]
     links: list[tuple[int, str, str, bool, str]]
     decision: str
     remembered: str
-    facts: bytes
+    facts: bytes | None
 
 
 def file_stem(path: str) -> str:
@@ -45,7 +44,6 @@ def rows_of(path: str, text: str, document: Document) -> Rows:
     role = role_of(path)
     labels = " ".join([document.title, *document.aliases, *document.tags]).strip()
     named = [(c.start_line, c.end_line, c.title if c.symbol is None else symbols[c.symbol].name) for c in chunks]
-    chunk_texts, source_text = text_rows(path, text, labels, named)
     names = [] if document.kind == "code" else [file_stem(path), document.title, *document.aliases]
     return Rows(
         (
@@ -62,8 +60,7 @@ def rows_of(path: str, text: str, document: Document) -> Rows:
         zstandard.compress(text.encode(), 1),
         [(s.name, s.name.rpartition(".")[2], *s[1:]) for s in symbols],
         [chunk[:] for chunk in chunks],
-        chunk_texts,
-        source_text,
+        text_rows(path, text, labels, named),
         {name.casefold() for name in [*names, *(f"#{tag}" for tag in document.tags)] if name},
         [(*link, link_key(link.target or path)) for link in document.links],
         document.decision,
@@ -72,18 +69,11 @@ def rows_of(path: str, text: str, document: Document) -> Rows:
     )
 
 
-def text_rows(
-    path: str, text: str, labels: str, chunks: Sequence[tuple[int, int, str]]
-) -> tuple[list[TextRow], TextRow]:
-    """What the text index holds for a file's chunks (first line, last line, name) and for the whole file."""
+def text_rows(path: str, text: str, labels: str, chunks: Sequence[tuple[int, int, str]]) -> list[TextRow]:
+    """What the text index holds for a file's chunks, each given as first line, last line and name."""
     bodies = term_texts(text, [(start, end) for start, end, _ in chunks])
-    names = [term_text(name) for _, _, name in chunks]
-    label_terms, stem_terms = term_text(labels), term_text(file_stem(path))
-    source_row = (
-        b" ".join([label_terms, *dict.fromkeys(names)]),
-        term_text(f"{path.rpartition('/')[0]} {file_stem(path)}"),
-        b" ".join(bodies),
-    )
-    if names and label_terms != names[0]:
-        names[0] += b" " + label_terms
-    return [(name, stem_terms, body) for name, body in zip(names, bodies, strict=True)], source_row
+    names = term_texts("\n".join(name.replace("\n", " ") for _, _, name in chunks), each_line(len(chunks)))
+    if names and (label_terms := term_text(labels)) != names[0]:
+        names[0] += " " + label_terms
+    path_terms = term_text(" ".join([*path.split("/")[-2:-1], file_stem(path)]))
+    return [(name, path_terms, body) for name, body in zip(names, bodies, strict=True)]

@@ -49,13 +49,14 @@ CREATE TABLE chunk (
     symbol INTEGER
 );
 
--- Both hold terms made by `brain.terms`. They keep no copy, so a delete must repeat what was inserted.
--- That keeps BM25's totals exact, which `contentless_delete` does not.
+-- Terms made by `brain.terms`. It keeps no copy, so a delete must repeat what was inserted. That keeps BM25's totals
+-- exact, which `contentless_delete` does not.
 CREATE VIRTUAL TABLE chunk_text USING fts5(name, path, body, content='', tokenize=ascii);
-CREATE VIRTUAL TABLE source_text USING fts5(name, path, body, content='', tokenize=ascii);
-CREATE VIRTUAL TABLE source_terms USING fts5vocab(source_text, row);
+CREATE VIRTUAL TABLE chunk_terms USING fts5vocab(chunk_text, row);
 INSERT INTO chunk_text (chunk_text, rank) VALUES ('hashsize', 16000000);
-INSERT INTO source_text (source_text, rank) VALUES ('hashsize', 16000000);
+
+-- Code whose facts for the graph are still to be read. A large update leaves them for later.
+CREATE TABLE deferred (source INTEGER PRIMARY KEY);
 
 -- The case-folded names that find a note: its file name, title, aliases and ids, and its tags with a `#`.
 CREATE TABLE label (source INTEGER NOT NULL, name TEXT NOT NULL, PRIMARY KEY (source, name)) WITHOUT ROWID;

@@ -1,16 +1,16 @@
 """A project's use of its model: it keeps vectors coming, embeds questions, and says when it cannot."""
 
 import threading
+import time
 from collections.abc import Mapping
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 
 from brain.listener import Listener
 from brain.search.question import Question
 from brain.settings.config import Settings
 from brain.store import Store
 from brain.store.vectors import VectorIndex
-from brain.vectors import background
 from brain.vectors.cards import question_text
 from brain.vectors.fill import CHUNKS_PER_COMMIT, fill_slice, fill_vectors
 from brain.vectors.models import (
@@ -22,7 +22,9 @@ from brain.vectors.models import (
     is_loaded,
     load_encoder,
 )
+from brain.vectors.tiers import Tier
 
+RETRY_SECONDS = 600  # after the model could not be had
 SLICE_TOKENS = 1500  # about a tenth of a second: an edit, or a small project
 SLICE_TOKENS_WITHOUT_BACKGROUND = 6000
 _WITHOUT = "searching by text and structure only"
@@ -31,7 +33,7 @@ _WITHOUT = "searching by text and structure only"
 class Meaning:
     def __init__(self, settings: Settings, env: Mapping[str, str], listener: Listener) -> None:
         self._name, self._backend, self._env, self._listener = settings.model, settings.backend, env, listener
-        self._has_background = env.get("BRAIN_BACKGROUND") != "off"
+        self._has_background = settings.background
         self._has_failed = False
 
     @cached_property
@@ -48,11 +50,27 @@ class Meaning:
         if self._model and not is_loaded(self._model):
             threading.Thread(target=load, args=[self._model]).start()
 
-    def fill(self, store: Store) -> None:
-        """Make every vector now."""
+    def fill(self, store: Store, last_tier: Tier = Tier.REST) -> None:
+        """Make the vectors now, fetching the model if need be."""
         if self._name != "none":
             model = fetch_model(self._name, self._backend, self._env)
-            fill_vectors(store, model, lambda done, total: self._listener.progress("Embedding", done, total))
+            fill_vectors(store, model, partial(self._listener.progress, "Embedding"), last_tier)
+
+    def try_to_fill(self, store: Store, last_tier: Tier) -> None:
+        """For the background, which can tell of a failure only through the index."""
+        if self._model is None and self._recent_failure(store):
+            return
+        try:
+            self.fill(store, last_tier)
+        except ModelUnavailable as error:
+            with store.writing():
+                store.remember(f"failure of {self._name}", error.message)
+                store.remember(f"failed at {self._name}", int(time.time()))
+
+    def _recent_failure(self, store: Store) -> str | None:
+        """Why the model could not be had, while it is too early to try again."""
+        failed_at = store.recall(f"failed at {self._name}") or 0
+        return str(store.recall(f"failure of {self._name}")) if time.time() - failed_at < RETRY_SECONDS else None
 
     def catch_up(self, store: Store) -> None:
         """Make the few vectors that an edit calls for, so that the answer does not depend on timing."""
@@ -69,20 +87,19 @@ class Meaning:
         except ModelUnavailable as error:
             self._give_up(error)
 
-    def follow_up(self, store: Store) -> None:
-        """Have the missing vectors made in the background, and say that they are missing."""
+    def report_missing(self, store: Store) -> bool:
+        """Say if vectors are missing, and tell whether a background process could make them."""
         index = VectorIndex(store)
         if self._name == "none" or self._has_failed or (self._model and not index.pending(1)):
-            return None
-        if self._model is None and (failure := background.recent_failure(store, self._name)):
-            return self._listener.notice(f"{_WITHOUT}: {failure}")
-        if self._has_background:
-            background.start_filling(store, self._name, self._backend, self._env)
-        outlook = "they follow in the background" if self._has_background else "`brain index` makes the rest"
+            return False
         if self._model is None:
-            return self._listener.notice(f"{_WITHOUT}: the model for vectors is not here yet; `brain index` fetches it")
+            failure = self._recent_failure(store)
+            self._listener.notice(f"{_WITHOUT}: {failure or 'the model is not here yet; `brain index` fetches it'}")
+            return not failure
         done, total = index.progress()
-        return self._listener.notice(f"{done:,} of {total:,} vectors are ready; {outlook}")
+        outlook = "they follow in the background" if self._has_background else "`brain index` makes the rest"
+        self._listener.notice(f"{done:,} of {total:,} vectors are ready; {outlook}")
+        return True
 
     def vector_of(self, store: Store, question: Question) -> bytes | None:
         if self._model and not self._has_failed and self._is_current(VectorIndex(store)):

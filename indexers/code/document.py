@@ -8,9 +8,11 @@ from indexers.code.language import Language
 from indexers.code.syntax import Syntax
 
 
-def build_document(language: Language, text: str) -> Document:
-    syntax = Syntax(language, text)
+def build_document(language: Language, text: str, with_facts: bool) -> Document:
+    syntax = Syntax(language, text, with_facts)
     symbols, definitions = find_definitions(language, syntax)
     chunks = cut_at_definitions(text.split("\n"), symbols)
-    facts = read_facts(language.dialect, syntax, symbols, definitions) if language.dialect else b""
+    facts: bytes | None = b""
+    if language.dialect:
+        facts = read_facts(language.dialect, syntax, symbols, definitions) if with_facts else None
     return Document("code", language.name, chunks, symbols=symbols, facts=facts)

@@ -26,6 +26,7 @@ _DETAILS = frozenset(
     {"name", "owner", "body", "doc"}  # of definitions
     | {"type", "value", "hoisted", "optional", "variadic", "member", "alias", "star", "receiver", "arguments"}
 )
+_DEFINING_ROLES = ("definition.", "container", "ignored", "wrapper", "leading", "comment")
 
 Match = dict[str, list[Node]]
 
@@ -33,8 +34,8 @@ Match = dict[str, list[Node]]
 class Syntax:
     """A parsed file. `patterns` holds each pattern's role and matches; `matches` groups them by role."""
 
-    def __init__(self, language: Language, text: str) -> None:
-        grammar, query, roles = _compile(language)
+    def __init__(self, language: Language, text: str, with_facts: bool = True) -> None:
+        grammar, query, roles = _compile(language, with_facts)
         self.source = text.encode()
         self.line_starts = list(accumulate([len(line) + 1 for line in self.source.split(b"\n")], initial=0))
         self.root = _best_tree(language, grammar, language.mask(self.source))
@@ -59,14 +60,18 @@ class Syntax:
 
 
 @cache
-def _compile(language: Language) -> tuple[tree_sitter.Language, tree_sitter.Query, list[str]]:
+def _compile(language: Language, with_facts: bool) -> tuple[tree_sitter.Language, tree_sitter.Query, list[str]]:
     grammar = _load_grammar(language)
     folder = resources.files("indexers.code.languages")
     source = "\n".join((folder / f"{name}.scm").read_text("utf-8") for name in language.queries)
     query = tree_sitter.Query(grammar, source)
     starts = [query.start_byte_for_pattern(pattern) for pattern in range(query.pattern_count)]
     patterns = [source.encode()[start:end].decode() for start, end in pairwise([*starts, None])]
-    return grammar, query, [_role(pattern) for pattern in patterns]
+    roles = [_role(pattern) for pattern in patterns]
+    for number, role in enumerate(roles):
+        if not with_facts and not role.startswith(_DEFINING_ROLES):
+            query.disable_pattern(number)
+    return grammar, query, roles
 
 
 def _role(pattern: str) -> str:

@@ -9,6 +9,8 @@ import apsw
 import pytest
 
 from brain.api import Listener, Project
+from brain.locks import locked
+from brain.store.repository import count_deferred
 
 WORDS = ["alpha", "bravo", "charlie", "delta", "echo"]
 
@@ -222,3 +224,18 @@ def test_a_vault_outside_is_read_only_once_approved(repo, person):
 
 def test_a_project_too_deep_for_sqlite_keeps_its_index_elsewhere(new_repo):
     assert new_repo(git=False).at("/".join(["deep" * 30] * 5)).write({"a.txt": "word"}).found("word") == ["a.txt"]
+
+
+@pytest.mark.parametrize("finisher", ["background", "command"])
+def test_a_large_first_answer_does_not_wait_for_the_graph(repo, finisher):
+    repo.env["BRAIN_BACKGROUND"] = "on"
+    project = repo.write(
+        many_files(320) | {"use.py": "from pkg.m7 import *\n\ndef go():\n    function_7()\n"}
+    ).project()
+    assert project.context("function_7", budget=300).items[0].symbol == "function_7"
+    assert repo.notices.heard == ["callers and tests are left out until the code graph is ready"]
+    if finisher == "background":
+        with locked(repo.root / ".brain/cache/background.lock", lambda holder: None):
+            assert project.read(lambda query: count_deferred(query.db)) == 0
+    repo.write({"more.py": "from pkg.m7 import *\n\ndef again():\n    function_7()\n"})
+    assert project.graph.callers("function_7").total == 2

@@ -18,7 +18,7 @@ MANY_FUNCTIONS = {
 
 def wait_for_background(repo):
     for _ in range(1200):
-        with lock_if_free(repo.root / ".brain/cache/vectors.lock") as lock:
+        with lock_if_free(repo.root / ".brain/cache/background.lock") as lock:
             if lock is not None:
                 return
         time.sleep(0.1)

@@ -1,0 +1,62 @@
+"""The process that finishes an index unasked: vectors, and the graph after a large update.
+
+It runs at the lowest priority and ends when it is done. It takes no lock that a read waits for.
+"""
+
+import os
+import subprocess
+import sys
+import threading
+from collections.abc import Mapping
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any, cast
+
+import apsw
+
+from brain.listener import Listener
+from brain.locks import lock_if_free
+from brain.settings.config import Settings
+from brain.store import Store
+from brain.store.repository import count_deferred
+from brain.vectors.meaning import Meaning
+from brain.vectors.tiers import Tier
+from brain.workers import Workers, core_count
+from indexers.pipeline import complete_graph
+
+LOCK_NAME = "background.lock"
+
+
+def start_background(index: Path, settings: Settings, env: Mapping[str, str]) -> None:
+    """Do nothing if such a process runs already."""
+    with lock_if_free(index.with_name(LOCK_NAME)) as lock:
+        if lock is not None:
+            process = subprocess.Popen(
+                [sys.executable, "-P", "-m", __name__, index, settings.model, settings.backend],
+                cwd="/",
+                env=env,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                pass_fds=[lock],  # it holds the lock until it ends
+                process_group=0,
+            )
+            os.setpriority(os.PRIO_PROCESS, process.pid, 19)
+            threading.Thread(target=process.wait, daemon=True).start()
+
+
+def _finish(store: Store, settings: Settings) -> None:
+    """In order of worth. A command that needs the graph sooner makes it itself."""
+    meaning = Meaning(settings, os.environ, Listener())
+    meaning.try_to_fill(store, Tier.SOURCE)
+    if count_deferred(store.db):
+        with Workers(core_count()) as workers:
+            complete_graph(store, workers, Listener())
+    meaning.try_to_fill(store, Tier.REST)
+
+
+if __name__ == "__main__":
+    path, model, backend = sys.argv[1:]
+    # If the index has gone away, the next read starts again.
+    with suppress(apsw.Error, FileNotFoundError), closing(Store.open(Path(path).resolve(strict=True))) as opened:
+        _finish(opened, Settings(model=model, backend=cast(Any, backend)))
