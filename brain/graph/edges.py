@@ -103,7 +103,7 @@ class FileEdges:
         if value.tag is FOREIGN:
             pass
         elif kind == CALLS:
-            callee = self._resolver.choose(self._rules, value, arguments, self._value)
+            callee = value if arguments is None else self._resolver.choose(self._rules, value, arguments, self._value)
             if callee.tag:
                 targets = self._called(index, callee, arguments)
             elif expression[0] in (facts.MEMBER, facts.IMPLICIT):
@@ -123,6 +123,8 @@ class FileEdges:
         return targets, unknown_name
 
     def _called(self, index: int, callee: Value, arguments: tuple[int, ...] | None) -> list[Target]:
+        if callee.tag is FUNCTION:
+            return [(callee.id, CALLS, self._how(index, callee))]
         targets: list[Target] = []
         choices = self._running(callee)
         for one in choices:

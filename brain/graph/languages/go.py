@@ -54,13 +54,14 @@ class GoRules(Rules):
         imported = (project.remember(_packages_by_name, file.path) or {}).values()
         paths = [path for path in self.extending_files(project, file) if _is_test(file.path) or not _is_test(path)]
         paths += [path for package in imported for path in package.files]
-        contracts = [
-            (folder_of(path), *one) for path in paths for one in project.remember(_contracts, lookup, path) or ()
-        ]
+        contracts: dict[tuple[str, str], tuple[int, Methods]] = {}  # of a name's variants, the first
+        for path in paths:
+            for name, contract, required in project.remember(_contracts, lookup, path) or ():
+                contracts.setdefault((folder_of(path), name), (contract, required))
         for heir in own if contracts else ():
             methods = _methods(lookup, heir)
             declared = {name for layer, _, members in lookup.layers(heir) if layer.id == heir for name in members}
-            for folder, contract, required in contracts:
+            for (folder, _), (contract, required) in contracts.items():
                 if required.keys() <= methods.keys() and (
                     folder == home or all(name[0].isupper() for name, _ in required)
                 ):
@@ -90,12 +91,14 @@ def _methods(lookup: Lookup, type_id: int) -> Methods:
     return methods
 
 
-def _contracts(project: Project, lookup: Lookup, path: str) -> list[tuple[int, Methods]]:
+def _contracts(project: Project, lookup: Lookup, path: str) -> list[tuple[str, int, Methods]]:
     """The file's interfaces whose methods are all known."""
     file = project.file(path)
-    ids = [first_id(file.source) + at for at, one in file.facts.types.items() if one[1] == "interface"] if file else []
+    if file is None:
+        return []
+    ids = {first_id(file.source) + at: name for at, (name, kind, *_) in file.facts.types.items() if kind == "interface"}
     known = [one for one in ids if all(home for _, home, _ in lookup.layers(one))]
-    return [(one, methods) for one in known if (methods := _methods(lookup, one))]
+    return [(ids[one], one, methods) for one in known if (methods := _methods(lookup, one))]
 
 
 def _is_test(path: str) -> bool:
