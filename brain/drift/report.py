@@ -43,7 +43,8 @@ def check_drift(
         gone = {each.line for each in drifted if each.kind == "gone"}
         broken = (each for each in links.of(note) if each.line not in gone)
         # A record that no longer holds is history, and may point to code that is history too.
-        findings += [*drifted, *(each for each in broken if is_current or ".md" in (each.path or ""))]
+        is_history = not is_current and (note.kind != "decision" or standing.decisions[note.path].status != "proposed")
+        findings += [*drifted, *(each for each in broken if not is_history or ".md" in (each.path or ""))]
     findings = sorted(dict.fromkeys(findings), key=lambda each: (each.note, each.line, each.path or ""))
     if changed is None:
         return Report(findings, unchecked, checked)
@@ -79,9 +80,9 @@ def _superseded_citations(query: Query, standing: Standing) -> Iterator[Finding]
     comments = MentionReader(query.db).with_keys([""])
     files = query.sources({file for file, _ in comments})
     cited = [
-        (files[file].path, mention.line, record.path)
+        (files[file].path, mention.line, note.path)
         for file, mention in comments
-        if (record := cited_record(query, mention.text, files[file].path))
+        if (note := cited_record(query, mention.text, files[file].path))
     ]
     for path, line, record in cited:
         decision = standing.decisions.get(record)

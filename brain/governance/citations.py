@@ -19,6 +19,7 @@ _CITATION = re.compile(
     r"|(?:[A-Za-z]{2,12}[-_]){0,3}(?:[A-Z]{2,12}|[Aa]dr|[Dd]ecision)(?:[-_ ]|[- ]?#)?\d{1,6}(?:-\d{3,6})?(?!\w|\.\d))"
 )
 _NUMBERED = re.compile(r"([a-z][a-z_-]*?)[-_ #]*(\d{1,6}(?:-\d{3,6})?)")
+_EXAMPLE = re.compile(r"\b(?:e\.g\.|for example|example:|usage:)(?!.*\b(?:see|per)\b)", re.I)
 # Fixtures are records about nothing.
 _FIXTURE = re.compile(r"(?:^|/)(?:[\w-]+[-_])?(?:tests?|fixtures?|mocks?)_*/", re.I)
 
@@ -36,7 +37,8 @@ def read_citations(path: str, text: str) -> Iterator[Mention]:
     for piece in comments_and_strings(path, text):
         for found in _CITATION.finditer(text, *piece.span()) if piece["comment"] else ():
             line, counted = line + text.count("\n", counted, found.start()), found.start()
-            yield Mention(line, "comment", found[0])
+            if not _EXAMPLE.search(text[max(found.start() - 120, 0) : found.start()].rpartition("\n")[2]):
+                yield Mention(line, "comment", found[0])
 
 
 def telltale_phrases(records: Iterable[Source], labels: Iterable[str]) -> list[str]:

@@ -11,6 +11,7 @@ from brain.governance.reasons import CodeLink, Span, Strength, overlap
 from brain.governance.shared_commits import commit_links
 from brain.governance.standing import Standing, in_force
 from brain.governance.targets import Target, Targets
+from brain.governance.titles import title_links
 from brain.records import Symbol
 from brain.store.mentions import Mention, MentionReader
 from brain.store.query import Query, Source
@@ -21,17 +22,32 @@ MAX_FOLDER_FILES = 30  # a larger folder is named as a place, not as the subject
 
 def governing(query: Query, source: Source, span: Span, lapsed: Mapping[str, Lapse]) -> list[tuple[Source, str]]:
     """The decisions, specs and facts in force over these lines, each with its reason, strongest first."""
-    strong = [link for link in find_links(query, source, span) if link.strength >= Strength.STRONG]
+    strong = [link for link in _explicit_links(query, source, span) if link.strength >= Strength.STRONG]
     standing = Standing(query.decisions() if strong else {}, lapsed)
     return [(link.note, link.reason) for link in in_force(query, strong, standing)]
 
 
 def find_links(query: Query, source: Source, span: Span) -> list[CodeLink]:
     """All of them, whatever has become of the notes."""
+    return [*_explicit_links(query, source, span), *title_links(query, source)]
+
+
+def _explicit_links(query: Query, source: Source, span: Span) -> list[CodeLink]:
     if not MentionReader(query.db).has_any():
         return []
     symbols = [definition.symbol for definition in query.definitions_in(source.id)]
-    links = [*_named(query, source, span, symbols), *_cited(query, source, span, symbols), *commit_links(query, source)]
+    names = {each.name.rpartition(".")[2] for each in symbols}
+
+    def is_specific(note: Source) -> bool:
+        mentions = MentionReader(query.db).made_by(note.id)
+        return any(
+            each.form == "applies-to" or read_name(each.text).symbol.rpartition(".")[2] in names
+            for each in mentions
+            if each.form != "block"
+        )
+
+    links = [*_named(query, source, span, symbols), *_cited(query, source, span, symbols)]
+    links += commit_links(query, source, is_specific)
     return [link for link in links if link.note != source]
 
 

@@ -15,6 +15,7 @@ _IN_REPOSITORY = re.compile(r"/(?:blob|tree|src)/")
 _LINK_TARGET = re.compile(r"\]\([^()\n]{0,600}\)")
 _WORD = re.compile(r"(?<![\w./@$~<>{}-])[\w./-][\w./:#-]{2,300}+(?:\(\))?")
 _QUOTED_NAME = re.compile(r"([\w./@][\w./:#@ +*-]*?)(?:(\()[^()]*\))?")
+_SUBCOMMAND = re.compile(r"[a-z]+ [a-z][a-z-]*")
 _LOOKS_LIKE_CODE = re.compile(r"\w/[\w.]|\w\.[A-Za-z]|[^\W_]_[^\W_]|[a-z][A-Z]|\w::\w|\(\)")
 _COMMA_OUTSIDE_BRACES = re.compile(r",(?![^{}]{0,200}\})")
 
@@ -52,6 +53,8 @@ def _written(note: Note) -> Iterator[Mention]:
         for span in _CODE_SPAN.findall(line):
             if (name := _QUOTED_NAME.fullmatch(span.strip())) and (" " not in name[1] or "/" in name[1]):
                 yield Mention(number, "code", name[1] + "()" * bool(name[2]))
+            if _SUBCOMMAND.fullmatch(span):  # `tool sync` is often the script `tool-sync`
+                yield Mention(number, "code", span.replace(" ", "-"))
             if not name or " " in name[1]:
                 yield from (Mention(number, "prose", word) for word in _words(span) if "/" in word)
         yield from (Mention(number, "prose", word) for word in _words(_CODE_SPAN.sub(" ", line)))

@@ -1,6 +1,7 @@
 """Links a file to a record through a commit: one that cites the record, or that changed both."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from posixpath import dirname
 from typing import NamedTuple
 
 from brain.governance.citations import citations_in, cited_record, is_real
@@ -25,28 +26,38 @@ class Limits(NamedTuple):
 
 CITING = Limits(8, MAX_FILES)
 ADDING = Limits(4, 8)
-EDITING = Limits(0, 3)
+EDITING = Limits(0, 2)
 
 
-def commit_links(query: Query, source: Source) -> Iterator[CodeLink]:
+def commit_links(query: Query, source: Source, is_specific: Callable[[Source], bool]) -> Iterator[CodeLink]:
+    """A note that says itself which code it is about needs no guess from what it was committed with."""
     if not _is_code(source.path):
         return
     history = History(query.db)
     for commit, with_record in history.about_notes(source.path, MAX_FILES):
-        cited = [note for each in citations_in(commit.message) if (note := cited_record(query, each, source.path))]
+        cited = list(_cited_by(query, commit.message, source.path))
         if not cited and not with_record:
             continue
         changes, name = history.changes(commit.hash), commit.hash[:SHOWN_HASH]
         files = sum(_is_code(change.path) and role_of(change.path) != "test" for change in changes)
         for note in cited:
             yield CodeLink(note, f"cited by commit {name}", CITING.strength(files) or Strength.WEAK, commit=commit.hash)
-        if only := _only_record(query, changes):
+        if (only := _only_record(query, changes)) and not is_specific(only[0]):
             note, is_new = only
-            if strength := (ADDING if is_new else EDITING).strength(files):
-                # A change of behaviour drags along the tests of other things.
-                strength = Strength.WEAK if source.role == "test" else strength
+            # A change of behaviour drags along the tests of other things.
+            is_dragged = source.role == "test" and FileChange(source.path, "added") not in changes
+            if not is_dragged and (strength := (ADDING if is_new else EDITING).strength(files)):
                 reason = f"{'added' if is_new else 'changed'} with this code in commit {name}"
                 yield CodeLink(note, reason, strength, commit=commit.hash)
+
+
+def _cited_by(query: Query, message: str, path: str) -> Iterator[Source]:
+    """A message cannot be edited, so a number that two records have had may mean either."""
+    for written in citations_in(message):
+        if note := cited_record(query, written, path):
+            name = note.path.rpartition("/")[2].removesuffix(".md")
+            if name in written or not History(query.db).was_renumbered_from(name.partition("-")[0], note.path):
+                yield note
 
 
 def _is_code(path: str) -> bool:
@@ -63,4 +74,8 @@ def _only_record(query: Query, changes: Sequence[FileChange]) -> tuple[Source, b
     notes = [(query.source(change.path), change.verb == "added") for change in changes if change.verb != "moved"]
     records = [(note, is_new) for note, is_new in notes if note and note.kind in ("decision", "spec")]
     chosen = [each for each in records if each[1]] or records
-    return chosen[0] if len(chosen) == 1 and is_real(chosen[0][0]) else None
+    if len(chosen) != 1 or not is_real(chosen[0][0]):
+        return None
+    # A record that is kept among the program's own files is a template that the program hands out.
+    folders = {dirname(change.path) for change in changes if role_of(change.path) == "source"}
+    return None if chosen[0][0].kind == "decision" and dirname(chosen[0][0].path) in folders else chosen[0]

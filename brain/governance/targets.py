@@ -69,9 +69,11 @@ class Targets:
         last = written.rpartition("/")[2]
         is_deliberate = mention.form in ("applies-to", "link")
         is_plain = "/" not in name.path and "." not in last
-        if last in ("", ".", "..") or (is_plain and not is_deliberate and not _is_odd_name(mention, last)):
-            return None
         files = self._reader.paths_named(last)
+        if last in ("", ".", "..") or (not is_deliberate and "/" not in written and len(files) > 1):
+            return None
+        if is_plain and not is_deliberate and not (mention.form == "code" and (files or "-" in last or "_" in last)):
+            return None  # `build` is a word even if a folder has that name
         for reading in readings(note.path, written, mention.form == "link"):
             if reading in files:
                 return Target("file", reading, span=name.span)
@@ -108,11 +110,6 @@ def is_telling(mention: Mention, symbol: Symbol) -> bool:
         return False
     is_type = mention.form == "code" and text[0].isupper() and symbol.kind not in ("function", "method", "constant")
     return is_type or len(split_identifier(text)) > 1
-
-
-def _is_odd_name(mention: Mention, name: str) -> bool:
-    """`adr-config` or `Dockerfile`, in backticks. `build` is a word even if a folder has that name."""
-    return mention.form == "code" and ("-" in name or "_" in name or name.endswith("file"))
 
 
 def _is_rooted(pattern: str) -> bool:

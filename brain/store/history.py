@@ -80,7 +80,7 @@ class History:
     def __init__(self, db: apsw.Connection) -> None:
         self._db = db
 
-    def _commits(self, clause: str, *values: str | int) -> list[Commit]:
+    def _commits(self, clause: str, *values: str | float) -> list[Commit]:
         return list(map(Commit._make, self._db.execute(f"SELECT {_COMMIT} FROM git_commit c {clause}", values)))
 
     def with_hashes(self, hashes: Iterable[str]) -> list[Commit]:
@@ -98,16 +98,25 @@ class History:
         return list(map(FileChange._make, self._db.execute(f"{select} ORDER BY now", (commit,))))
 
     def about_notes(self, path: str, most_files: int) -> list[tuple[Commit, bool]]:
-        """The file's small commits that hold a digit or `.md`, or changed a record: each with whether it did that."""
+        """The file's small commits that may cite a record, or that changed one: each with whether it did.
+
+        The first commit is left out, since it brings in whatever there was.
+        """
         rows = self._db.execute(
             f"SELECT {_COMMIT}, EXISTS (SELECT 1 FROM commit_file o CROSS JOIN source ON source.path = o.now"
             "  WHERE o.git_commit = c.id AND kind IN ('decision', 'spec')) AS with_record"
             " FROM commit_file f CROSS JOIN git_commit c ON c.id = f.git_commit"
             " WHERE f.now = ? AND f.verb IN ('added', 'changed') AND files <= ?"
+            " AND age < (SELECT max(age) FROM git_commit)"
             " AND (message GLOB '*[0-9]*' OR instr(message, '.md') OR with_record) ORDER BY age",
             (path, most_files),
         )
         return [(Commit._make(row[:-1]), bool(row[-1])) for row in rows]
+
+    def was_renumbered_from(self, digits: str, record: str) -> bool:
+        """Whether a file beside the record once had its number too."""
+        select = "SELECT 1 FROM commit_file WHERE path != now AND now != ? AND instr(now, ?) = 1 AND instr(path, ?)"
+        return bool(self._db.execute(select, (record, record.rpartition("/")[0], f"/{digits}-")).fetchall())
 
     def former_paths(self) -> dict[str, str]:
         """The paths that commits wrote and that no file has now, each with its last name."""

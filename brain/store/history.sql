@@ -19,6 +19,8 @@ CREATE TABLE commit_file (
     PRIMARY KEY (git_commit, path)
 ) WITHOUT ROWID;
 CREATE INDEX commit_file_by_path ON commit_file (now);
+CREATE INDEX commit_file_renamed ON commit_file (now) WHERE path != now;
+CREATE INDEX git_commit_by_age ON git_commit (age);
 
 CREATE VIRTUAL TABLE commit_text USING fts5(subject, body, content='', tokenize=ascii);
 
