@@ -46,7 +46,7 @@ def main() -> None:
         with ExitStack() as cleanup:
             folder = cleanup.enter_context(checkout(options.clones, github, commit))
             project = cleanup.enter_context(Project(folder, env={**os.environ, "BRAIN_MODEL": "none"}))
-            links = project.read(all_links, links=True)
+            links = project.read(all_links, links=True, history=True)
         strengths = Counter(link.strength.name.lower() for link in links.values())
         print(f"{github}: {len(links)} links from {len({note for note, _ in links})} records, {dict(strengths)}")
         rows += [(f"{folder.name}@{commit[:4]}", note, path, link) for (note, path), link in sorted(links.items())]

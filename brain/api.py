@@ -5,22 +5,26 @@ with Project("path/to/repository") as project:
 """
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, TypeVar, get_args
 
 from brain import show
-from brain.budget import bytes_for
+from brain.budget import bytes_for, tokens_in
 from brain.context.formats import FORMATS, Pack
-from brain.context.packing import Packer
+from brain.context.repeats import PULLED_CONTEXT, Given, reader_of, receipt_fields
 from brain.errors import BrainError, UsageError
+from brain.governance.standing import standing_at
+from brain.ledger import Ledger
 from brain.listener import Listener
 from brain.lookup import Place
+from brain.moments import day_of
 from brain.notes import Links, NoteLink
 from brain.passages import Passage
+from brain.policy.redaction import redact
+from brain.pull import Pull, SearchResult
 from brain.records import Kind
-from brain.search.hits import SearchResult, page_of_hits, rank_chunks
 from brain.search.question import read_question
 from brain.search.ranking import Ranking
 from brain.settings.budget import load_budget
@@ -29,7 +33,6 @@ from brain.settings.root import find_root
 from brain.status import Status, read_status
 from brain.store.candidates import Scope
 from brain.store.query import Query, Source
-from brain.store.repository import count_deferred, is_graph_ready
 from brain.vectors.meaning import Meaning
 from indexers.background import start_background
 from indexers.files.snapshot import take_snapshot
@@ -50,6 +53,9 @@ if TYPE_CHECKING:
 __all__ = ["BrainError", "FreshIndex", "Listener", "Pack", "Passage", "Project", "SearchResult", "Status"]
 
 Answer = TypeVar("Answer")
+LOGGED_CHARACTERS = 300  # of a query
+LOGGED_PASSAGES = 200
+
 Format = Literal["text", "json", "terminal"]
 IndexKeeper = Callable[[Path, Settings, Mapping[str, str]], FreshIndex]
 
@@ -92,7 +98,9 @@ class Project:
         """Return when text and graph are indexed, and the vectors too if asked for."""
         if rebuild:
             self._index.discard(self.listener)
-        update = self._index.use(lambda reading: reading.update, self.listener, Needs.GRAPH)
+        update = self._index.use(
+            lambda reading: reading.update, self.listener, Needs.GRAPH | Needs.LINKS | Needs.HISTORY
+        )
         if vectors:
             self._index.write(self._meaning().fill, self.listener)
         return self.status()._replace(read=update.read, removed=update.removed)
@@ -112,13 +120,19 @@ class Project:
         tag: str | None = None,
         limit: int = 10,
         offset: int = 0,
+        as_of: datetime | None = None,
         explain: bool = False,
+        form: Format = "text",
     ) -> SearchResult:
         """The best passages, spread over files. A `limit` of 0 gives all."""
-        scope = self._scope(kinds, paths, tag)
-        return self._pull(
-            query, scope, lambda read, ranking: page_of_hits(read, scope, ranking, limit, offset, explain)
+        scope, page = self._scope(kinds, paths, tag), slice(offset, offset + limit if limit else None)
+        needs = Needs.HISTORY if "commit" in scope.kinds else Needs.TEXT if scope.kinds else Needs.HISTORY_IF_QUICK
+        until = day_of(as_of) if as_of else None
+        found = self._pull(
+            query, scope, as_of, needs, lambda pull, ranking: pull.hits(ranking, page, until, explain, form)
         )
+        self._log("pull.search", query, found.hits, found.text)
+        return found
 
     def context(
         self,
@@ -128,23 +142,25 @@ class Project:
         kinds: Iterable[str] = (),
         paths: Iterable[str] = (),
         page: int = 1,
+        fresh: bool = False,
         form: Format = "text",
     ) -> Pack:
         """One pack whose `text` takes at most `budget` tokens; by default the project's own budget."""
-        limits = load_budget(self.root, self.env)
+        limits, scope = load_budget(self.root, self.env), self._scope(kinds, paths, None)
         if budget is not None:
             bytes_for(budget)
             limits = limits._replace(max_tokens=budget)
-        scope = self._scope(kinds, paths, None)
-        options = [f"--kind={kind}" for kind in scope.kinds] + [f"--path={path}" for path in scope.paths]
-        options += ["--json"] if form == "json" else []
+        if "commit" in scope.kinds:
+            raise UsageError("a pack holds no commits; use `brain why` or `brain search --kind commit`")
+        reader = reader_of(self.env)
+        given = Given(Ledger(self.root, self.env), reader) if reader and not fresh else None
 
-        def pack(read: Query, ranking: Ranking) -> Pack:
-            if not is_graph_ready(read.db):
-                self.listener.notice("callers and tests are left out until the code graph is ready")
-            return Packer(read, ranking, limits, FORMATS[form], options).pack(page)
+        def answer(pull: Pull, ranking: Ranking) -> Pack:
+            return pull.pack(ranking, limits, page, form, given, self.drift_mark)
 
-        return self._pull(query, scope, pack, Needs.GRAPH_IF_QUICK if self.settings.background else Needs.GRAPH)
+        pack = self._pull(query, scope, None, Needs.GRAPH_IF_QUICK | Needs.LINKS | Needs.HISTORY_IF_QUICK, answer)
+        self._log(PULLED_CONTEXT, query, pack.items, pack.text, **receipt_fields(reader, pack.items, fresh))
+        return pack
 
     def why(
         self, target: str, *, budget: int | None = None, as_of: datetime | None = None, form: Format = "text"
@@ -155,7 +171,9 @@ class Project:
         def answer(query: Query) -> Pack:
             return answer_why(query, self, target, budget, as_of, form)
 
-        return self.read(answer, links=True, history=True)
+        pack = self.read(answer, links=True, history=True)
+        self._log("pull.why", target, pack.items, pack.text)
+        return pack
 
     def drift(self, *, diff: str | None = None) -> "Report":
         """Where notes and code have parted. With `diff`, only since that revision, and the notes that it touches."""
@@ -268,7 +286,7 @@ class Project:
         return scope
 
     def _pull(
-        self, text: str, scope: Scope, answer: Callable[[Query, Ranking], Answer], needs: Needs = Needs.TEXT
+        self, text: str, scope: Scope, as_of: datetime | None, needs: Needs, answer: Callable[[Pull, Ranking], Answer]
     ) -> Answer:
         meaning, question = self._meaning(), read_question(text)
         if (self.root / CACHE_FOLDER).exists():
@@ -276,12 +294,25 @@ class Project:
 
         def work(reading: Reading) -> Answer:
             store, query = reading.store, Query(reading.store.db)
-            result = answer(query, rank_chunks(store, query, question, scope, meaning.vector_of(store, question)))
-            if (meaning.report_missing(store) or count_deferred(store.db)) and self.settings.background:
-                start_background(store.path, self.settings, self.env)
+            pull = Pull(store, query, standing_at(query, self.root, self.env, as_of), question, scope)
+            result = answer(pull, pull.rank(meaning.vector_of(store, question)))
+            for part in reading.put_off:
+                self.listener.notice(f"{part} is not ready and was left out; it follows in the background")
+            if (meaning.report_missing(store) or reading.is_unfinished) and self.settings.background:
+                start_background(self.root, store.path, self.settings, self.env)
             return result
 
         return self._index.use(work, self.listener, needs, first=meaning.catch_up)
+
+    def _log(self, action: str, query: str, passages: Sequence[Passage], printed: str, **more: object) -> None:
+        pulled = [[passage.id, passage.digest] for passage in passages[:LOGGED_PASSAGES] if passage.text]
+        data = {
+            "query": redact(query[: LOGGED_CHARACTERS * 30])[:LOGGED_CHARACTERS],
+            "passages": pulled,
+            "tokens": tokens_in(printed),
+            **more,
+        }
+        Ledger(self.root, self.env).log(action, data, self.listener)
 
 
 def _code_reader() -> "CodeReader":

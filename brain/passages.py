@@ -22,6 +22,7 @@ class Passage(NamedTuple):
     superseded_by: tuple[str, ...] = ()
     remark: str | None = None  # why a pack holds it, or how it was cut
     signals: Mapping[str, float] | None = None  # each signal's share of a search hit's score
+    is_glimpse: bool = False  # a signature or the start of a line: too little to count as having been read
 
     @property
     def id(self) -> str:
@@ -43,6 +44,7 @@ class Passage(NamedTuple):
 
     def to_json(self) -> dict[str, Any]:
         fields = {"id": self.id, **self._asdict()}
+        del fields["is_glimpse"]
         optional = [
             "superseded_by",
             "remark",

@@ -25,7 +25,9 @@ _DATA_SUFFIXES = frozenset(
         "ipynb",
     ]
 )
-_TEST_FOLDER = re.compile(r"(?:^|/)(?:tests|__tests__|testdata|e2e|[\w.]+\.(?:Unit|Integration)?Tests?)/", re.I)
+_TEST_FOLDER = re.compile(
+    r"(?:^|/)(?:tests|__tests__|testdata|e2e|[\w-]+[-_]tests|[\w.]+\.(?:Unit|Integration)?Tests?)/", re.I
+)
 # `django/test/` and `numpy/testing/` are libraries, so these count only where a project starts.
 _TOP_TEST_FOLDER = re.compile(r"(?:^|(?:^|/)(?:src|(?:packages|crates|apps)/[^/]+)/)(?:test|testing|spec)/", re.I)
 _TEST_NAME = re.compile(r"^(?:test_.*|tests|conftest|.*[_.-](?:test|spec|unittest)s?|.*[a-z0-9](?:Tests?|Spec))\.\w+$")

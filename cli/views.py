@@ -4,17 +4,13 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from brain.api import Passage, SearchResult, Status
-from brain.context.excerpts import line_worths
+from brain.api import Status
 from brain.context.formats import harmless
 from brain.notes import NoteLink
 from cli.call import Call
 
 if TYPE_CHECKING:
     from brain.settings.init import InitReport
-
-PREVIEW_LINES = 2
-PREVIEW_WIDTH = 140
 
 Row = Sequence[tuple[str, str]]  # pieces of one line, each with its style
 
@@ -31,44 +27,6 @@ def print_rows(call: Call, rows: Iterable[Row]) -> None:
 
 def more(omitted: int, option: str) -> list[Row]:
     return [[(f"{omitted:,} more; add {option}", "dim")]] if omitted > 0 else []
-
-
-def print_hits(call: Call, result: SearchResult, offset: int) -> None:
-    if call.wants_json:
-        return call.print_json(result.to_json())
-    rows: list[Row] = []
-    for hit in result.hits:
-        rows.append([(hit.id, "bold cyan"), (f" {hit.caption}", "bold")])
-        rows += ([(f"  {number}: ", "dim"), (line, "")] for number, line in _preview(hit, result))
-        if hit.signals:
-            rows.append([("  " + ", ".join(f"{name} {share:g}" for name, share in hit.signals.items()), "yellow")])
-    rows += more(result.omitted, f"--offset {offset + len(result.hits)}")
-    return print_rows(call, rows or [[("Nothing matches.", "dim")]])
-
-
-def _preview(hit: Passage, result: SearchResult) -> list[tuple[int, str]]:
-    """The line that defines the symbol, and those that hold most of the query."""
-    lines = hit.text.split("\n")
-    worths = line_worths(lines, result.rarity)
-    name = (hit.symbol or "").rpartition(".")[2]
-    defining = [n for n, line in enumerate(lines) if name and name in line and line.lstrip()[:1] not in "#/*@"][:1]
-    telling = [n for n, line in enumerate(lines) if any(map(str.isalnum, line)) and not line.startswith("# ")]
-    by_worth = sorted(telling or range(len(lines)), key=lambda n: -worths[n])
-    chosen = list(dict.fromkeys([*defining, *by_worth]))[:PREVIEW_LINES]
-    return [(hit.start_line + n, _shortened(lines[n].strip(), result)) for n in sorted(chosen)]
-
-
-def _shortened(line: str, result: SearchResult) -> str:
-    """A paragraph is often one line, so show the stretch that matches."""
-    if len(line) <= PREVIEW_WIDTH:
-        return line
-    starts = [
-        0,
-        *(line.find(" ", n) + 1 for n in range(PREVIEW_WIDTH // 2, len(line) - 40, PREVIEW_WIDTH // 2)),
-    ]
-    worths = line_worths([line[start : start + PREVIEW_WIDTH] for start in starts], result.rarity)
-    start = starts[worths.index(max(worths))]
-    return f"{'…' * bool(start)}{line[start : start + PREVIEW_WIDTH]}{'…' * (start + PREVIEW_WIDTH < len(line))}"
 
 
 def print_links(call: Call, outgoing: list[NoteLink], incoming: list[NoteLink], limit: int, offset: int) -> None:

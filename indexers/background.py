@@ -1,4 +1,4 @@
-"""The process that finishes an index unasked: vectors, and the graph after a large update.
+"""The process that finishes an index unasked: vectors, a long history, and the graph after a large update.
 
 It runs at the lowest priority and ends when it is done. It takes no lock that a read waits for.
 """
@@ -14,6 +14,7 @@ from typing import Any, cast
 
 import apsw
 
+from brain.history.update import update_history
 from brain.listener import Listener
 from brain.locks import lock_if_free
 from brain.settings.config import Settings
@@ -27,12 +28,12 @@ from indexers.pipeline import complete_graph
 LOCK_NAME = "background.lock"
 
 
-def start_background(index: Path, settings: Settings, env: Mapping[str, str]) -> None:
+def start_background(root: Path, index: Path, settings: Settings, env: Mapping[str, str]) -> None:
     """Do nothing if such a process runs already."""
     with lock_if_free(index.with_name(LOCK_NAME)) as lock:
         if lock is not None:
             process = subprocess.Popen(
-                [sys.executable, "-P", "-m", __name__, index, settings.model, settings.backend],
+                [sys.executable, "-P", "-m", __name__, root, index, settings.model, settings.backend],
                 cwd="/",
                 env=env,
                 stdin=subprocess.DEVNULL,
@@ -45,9 +46,10 @@ def start_background(index: Path, settings: Settings, env: Mapping[str, str]) ->
             threading.Thread(target=process.wait, daemon=True).start()
 
 
-def _finish(store: Store, settings: Settings) -> None:
+def _finish(root: Path, store: Store, settings: Settings) -> None:
     """In order of worth. A command that needs the graph sooner makes it itself."""
     meaning = Meaning(settings, os.environ, Listener())
+    update_history(store, root, os.environ, Listener())
     meaning.try_to_fill(store, Tier.SOURCE)
     if count_deferred(store.db):
         with Workers(core_count()) as workers:
@@ -56,7 +58,7 @@ def _finish(store: Store, settings: Settings) -> None:
 
 
 if __name__ == "__main__":
-    path, model, backend = sys.argv[1:]
+    folder, path, model, backend = sys.argv[1:]
     # If the index has gone away, the next read starts again.
     with suppress(apsw.Error, FileNotFoundError), closing(Store.open(Path(path).resolve(strict=True))) as opened:
-        _finish(opened, Settings(model=model, backend=cast(Any, backend)))
+        _finish(Path(folder), opened, Settings(model=model, backend=cast(Any, backend)))

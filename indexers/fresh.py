@@ -8,6 +8,7 @@ from enum import Flag, auto
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+from brain.history.update import MAX_COMMITS, update_history
 from brain.listener import Listener
 from brain.locks import locked
 from brain.settings.config import Settings
@@ -21,6 +22,7 @@ from indexers.pipeline import Job, Update, apply_changes, complete_graph, find_c
 Answer = TypeVar("Answer")
 
 QUICK_FILES = 300  # the graph of so many takes about half a second
+QUICK_COMMITS = 300
 
 
 class Reading(NamedTuple):
@@ -28,6 +30,8 @@ class Reading(NamedTuple):
 
     store: Store
     update: Update
+    put_off: list[str]  # what was wanted if quick, and was not
+    is_unfinished: bool  # whether there is work for the background
 
 
 class Needs(Flag):
@@ -38,6 +42,7 @@ class Needs(Flag):
     GRAPH_IF_QUICK = auto()
     LINKS = auto()  # between notes and code
     HISTORY = auto()
+    HISTORY_IF_QUICK = auto()
 
 
 Step = Callable[[Store], None]
@@ -96,17 +101,22 @@ class FreshIndex:
         return folder / home.INDEX_NAME
 
     def _use(self, work: Callable[[Reading], Answer], listener: Listener, needs: Needs, first: Step | None) -> Answer:
+        if not self._settings.background:  # nobody would do it later
+            needs |= Needs.GRAPH if Needs.GRAPH_IF_QUICK in needs else Needs.TEXT
+            needs |= Needs.HISTORY if Needs.HISTORY_IF_QUICK in needs else Needs.TEXT
         with ExitStack() as reading:
             # The survey is taken under the lock too: one taken earlier could undo a newer writer's work.
             with ExitStack() as lock:
                 store = self._connection(self._lock(lock, listener), listener)
                 reading.callback(self._idle.append, store)
                 update = self._refresh(store, listener, needs)
-                self._derive(store, listener, needs)
+                has_history = self._derive(store, listener, needs)
                 if first:
                     first(store)
                 reading.enter_context(store.reading())
-            return work(Reading(store, update))
+            has_graph = Needs.GRAPH_IF_QUICK not in needs or repository.is_graph_ready(store.db)
+            put_off = ["the code graph"] * (not has_graph) + ["the git history"] * (not has_history)
+            return work(Reading(store, update, put_off, bool(put_off or repository.count_deferred(store.db))))
 
     def _connection(self, path: Path, listener: Listener) -> Store:
         while self._idle:
@@ -138,16 +148,16 @@ class FreshIndex:
                 complete_graph(store, workers, listener)
         return update
 
-    def _derive(self, store: Store, listener: Listener, needs: Needs) -> None:
-        history = Needs.HISTORY in needs
+    def _derive(self, store: Store, listener: Listener, needs: Needs) -> bool:
+        """False if the history was put off."""
         if Needs.LINKS in needs:
             from brain.governance.update import update_links
 
-            history |= update_links(store, self._root)  # a commit can link code to a record
-        if history:
-            from brain.history.update import update_history
-
-            update_history(store, self._root, self._env, listener)
+            update_links(store, self._root)
+        if needs & (Needs.HISTORY | Needs.HISTORY_IF_QUICK):
+            at_most = MAX_COMMITS if Needs.HISTORY in needs else QUICK_COMMITS
+            return update_history(store, self._root, self._env, listener, at_most)
+        return True
 
     def _note_settings(self, store: Store) -> None:
         folders = "\n".join(self._settings.decision_folders)

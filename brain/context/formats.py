@@ -39,9 +39,13 @@ def harmless(text: str) -> str:
     return _CONTROL_CHARACTERS.sub("?", text)
 
 
+def _body(text: str) -> str:
+    return f"\n{text}\n\n" if text else "\n\n"
+
+
 class TextFormat:
     def item(self, passage: Passage) -> str:
-        return f"==> {passage.id} {passage.caption}".rstrip() + f"\n{passage.text}\n\n"
+        return f"==> {passage.id} {passage.caption}".rstrip() + _body(passage.text)
 
     def whole(self, items: Sequence[str], rest: Remainder) -> str:
         if not rest.omitted:
@@ -59,7 +63,7 @@ class TextFormat:
 class TerminalFormat(TextFormat):
     def item(self, passage: Passage) -> str:
         heading = f"\x1b[1;36m{harmless(passage.id)}\x1b[39m {harmless(passage.caption)}\x1b[m"
-        return f"{heading}\n{harmless(passage.text)}\n\n"
+        return heading + _body(harmless(passage.text))
 
 
 class JsonFormat(TextFormat):

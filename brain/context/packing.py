@@ -1,42 +1,63 @@
 """Shares a budget out among the hits, page by page, and ends each page with what it left out."""
 
 import shlex
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, partial
 from itertools import accumulate
 from math import exp
+from typing import NamedTuple
 
 from brain.budget import BYTES_PER_TOKEN, bytes_for, size_of
 from brain.context.formats import Pack, Remainder, TextFormat
 from brain.context.page import Page
 from brain.context.placing import MIN_EXCERPT, Placement
-from brain.context.related import related_signatures
-from brain.context.selection import select
+from brain.context.repeats import Given
 from brain.errors import BrainError
 from brain.passages import Passage
-from brain.search.ranking import Ranked, Ranking
+from brain.search.ranking import Ranked
 from brain.settings.budget import Budget
-from brain.store.query import Query
+from brain.store.query import Query, Source
 
 MIN_SHARE = 0.15  # of the room that is left; a hit that stands out from the rest gets more
 MIN_ALLOWANCE = 700  # bytes; less is too little to understand
 RELATED_SHARE = 0.1  # kept for callers, callees and a test
 OUTLINE_SHARE = 0.35  # kept for outlines when the overflow is `summarize`
+POINTER_SHARE = 0.25  # the most that goes to naming what the reader has already
 MAX_ECHOED_QUERY = 100
 NAMED_LEFTOVERS = 3
 
 
-class Packer:
-    def __init__(self, query: Query, ranking: Ranking, budget: Budget, form: TextFormat, options: Sequence[str]):
-        """`options` are those that the next page's command must repeat."""
-        self._query, self._ranking, self._budget, self._form, self._options = query, ranking, budget, form, options
-        self._size = min(bytes_for(budget.max_tokens), budget.max_characters or bytes_for(budget.max_tokens))
+class Request(NamedTuple):
+    text: str
+    options: Sequence[str]  # those that the next page's command must repeat
+    budget: Budget
+    form: TextFormat
 
-    def pack(self, number: int) -> Pack:
-        """Page `number`. Those before it are packed too, to know what they held."""
-        waiting, page = select(self._ranking), None
+
+class Packer:
+    def __init__(
+        self,
+        query: Query,
+        request: Request,
+        rarity: Mapping[str, float],
+        given: Given | None,
+        drift_mark: Callable[[Query, Source], str | None],
+    ) -> None:
+        self._query, self._request, self._rarity, self._given = query, request, rarity, given
+        self._budget, self._form = request.budget, request.form
+        self._drift_mark = cache(partial(drift_mark, query))
+        self._size = min(bytes_for(self._budget.max_tokens), self._budget.max_characters or 1 << 62)
+
+    def pack(self, hits: list[Ranked], related: Sequence[Passage], number: int) -> Pack:
+        """Page `number`. Those before it are packed too, to know what they held, unless the ledger knows."""
+        number = 1 if self._given else number
+        waiting, page = hits, None
         for current in range(1, number + 1):
             page = Page(self._form, self._size - self._ending_size(current + 1, waiting), self._budget.max_items, page)
-            waiting = self._fill(page, waiting, related_signatures(self._query, waiting) if current == 1 else [])
+            if self._given:
+                for source in {hit.source for hit in hits}:
+                    page.take_as_shown(source.path, self._given.lines_in(source.path, self._query.lines(source.id)))
+            waiting = self._fill(page, waiting, related if current == 1 else [])
             if not page.items:
                 break
         items = page.items if page else []
@@ -51,6 +72,7 @@ class Packer:
 
     def _fill(self, page: Page, hits: Sequence[Ranked], related: Sequence[Passage]) -> list[Ranked]:
         """Place what fits, and give back the rest."""
+        hits = self._point_to_repeats(page, hits) if self._given else hits
         is_summary = self._budget.overflow == "summarize"
         for_related = min(sum(map(self._form.cost, related)), int(page.room * RELATED_SHARE))
         for_outlines = int(page.room * OUTLINE_SHARE) * is_summary
@@ -58,7 +80,7 @@ class Packer:
         placed, waiting = [], []
         for hit, chance in zip(hits, _chances(hits), strict=True):
             is_full = page.items and page.room < MIN_EXCERPT
-            if not is_full and self._place(page, placement := Placement(self._query, page, hit), chance):
+            if not is_full and self._place(page, placement := self._placement(page, hit), chance):
                 placed.append(placement)
             else:
                 waiting.append(hit)
@@ -72,8 +94,23 @@ class Packer:
             hit
             for hit in waiting
             if not page.holds(hit.source.path, (hit.chunk.start_line, hit.chunk.end_line))
-            and not (is_summary and Placement(self._query, page, hit).outline())
+            and not (is_summary and self._placement(page, hit).outline())
         ]
+
+    def _point_to_repeats(self, page: Page, hits: Sequence[Ranked]) -> list[Ranked]:
+        """Name the best hits that the reader has, in a line each, and give back those that it has not."""
+        floor, new = page.room * (1 - POINTER_SHARE), []
+        for hit in hits:
+            placement = self._placement(page, hit)
+            if not placement.is_shown:
+                new.append(hit)
+            elif page.room > floor:
+                placement.point_back()
+        return new
+
+    def _placement(self, page: Page, hit: Ranked) -> Placement:
+        mark = None if hit.source.kind == "code" else self._drift_mark(hit.source)
+        return Placement(self._query, page, hit, [remark for remark in (hit.reason, mark) if remark])
 
     def _place(self, page: Page, placement: Placement, chance: float) -> bool:
         hit = placement.hit
@@ -86,18 +123,17 @@ class Packer:
             return placement.whole(page.room)
         share = 1.0 if hit.exact and not page.items else max(chance, MIN_SHARE)
         allowance = max(int(page.room * share), min(MIN_ALLOWANCE, page.room))
-        return placement.whole(allowance) or placement.excerpt(allowance, self._ranking.evidence.rarity)
+        return placement.whole(allowance) or placement.excerpt(allowance, self._rarity)
 
     def _ending(self, page: int, waiting: Sequence[Ranked], named: int, tokens: int | None = None) -> Remainder:
-        text = self._ranking.evidence.question.text
+        text, options = self._request.text, shlex.join(self._request.options)
         echo = shlex.quote(text)
         if size_of(echo) > min(MAX_ECHOED_QUERY, self._size // 10) or not text.isprintable() or text[:1] == "-":
             echo = '"$QUERY"'
-        options = shlex.join(self._options) if size_of("".join(self._options)) < self._size // 10 else "..."
-        words = ["brain context", echo, options, f"--budget {tokens or self._budget.max_tokens}"]
-        command = " ".join(filter(None, [*words, f"--page {page}" if page > 1 else ""]))
+        words = ["brain context", echo, options if size_of(options) < self._size // 10 else "..."]
+        words += [f"--budget {tokens or self._budget.max_tokens}", f"--page {page}" * (page > 1 and not self._given)]
         ids = [f"{hit.source.path}:{hit.chunk.start_line}-{hit.chunk.end_line}" for hit in waiting[:named]]
-        return Remainder(len(waiting), command, ids)
+        return Remainder(len(waiting), " ".join(filter(None, words)), ids)
 
     def _ending_size(self, page: int, waiting: Sequence[Ranked]) -> int:
         digits_of_token_count = len(str(self._size // BYTES_PER_TOKEN))

@@ -25,6 +25,9 @@ class Page:
         stretches = [list(numbers) for shown, numbers in runs if not shown]
         return [kept for numbers in stretches if (kept := trimmed(lines, (numbers[0], numbers[-1])))]
 
+    def take_as_shown(self, path: str, lines: set[int]) -> None:
+        self._shown[path] |= lines
+
     def holds(self, path: str, span: Span) -> bool:
         return self._shown[path].issuperset(range(span[0], span[1] + 1))
 
@@ -32,7 +35,7 @@ class Page:
         """Add all of them if they cost at most `allowance` and fit, or else none."""
         cost = sum(map(self.form.cost, passages))
         too_many = self._max_items is not None and len(self.items) + len(passages) > self._max_items
-        repeats = any(not self._shown[p.path].isdisjoint(_numbers(p)) for p in passages)
+        repeats = any(p.text and not self._shown[p.path].isdisjoint(_numbers(p)) for p in passages)
         if not passages or cost > min(allowance, self.room) or too_many or repeats:
             return False
         self.room -= cost
@@ -43,7 +46,7 @@ class Page:
 
     def add_clipped(self, line: Passage, allowance: int) -> bool:
         """Add the start of a single line, such as a paragraph, that is too long to give whole."""
-        line = line._replace(remark="line cut short")
+        line = line._replace(remark="line cut short", is_glimpse=True)
         size = min(allowance, self.room) - self.form.cost(line._replace(text=""))
         while size >= MIN_CLIPPED_BYTES:
             if self.add([line._replace(text=clipped(line.text, size))], allowance):

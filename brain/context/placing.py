@@ -1,6 +1,6 @@
 """Puts one hit on a page: whole where it fits its share, else its signature and the lines that matter."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from brain.context.excerpts import Span, best_window, signature_span, without_doc
@@ -22,8 +22,8 @@ class Extent(NamedTuple):
 
 
 class Placement:
-    def __init__(self, query: Query, page: Page, hit: Ranked) -> None:
-        self._query, self._page, self.hit = query, page, hit
+    def __init__(self, query: Query, page: Page, hit: Ranked, remarks: Sequence[str]) -> None:
+        self._query, self._page, self.hit, self._remarks = query, page, hit, remarks
         self._lines = query.lines(hit.source.id)
         self._matched = hit.chunk.start_line, hit.chunk.end_line
         self._whole, self._signature = self._extent()
@@ -76,10 +76,18 @@ class Placement:
 
     def outline(self) -> bool:
         remark = f"outline of {self._whole[0]}-{self._whole[1]}"
-        if any(item.path == self.hit.source.path and item.remark == remark for item in self._page.items):
-            return True
         span = self._signature or (self._matched[0], self._matched[0])
-        return self._page.add([self._passage(span, remark)], self._page.room)
+        outline = self._passage(span, remark)._replace(is_glimpse=True)
+        if any(item.path == self.hit.source.path and item.remark == outline.remark for item in self._page.items):
+            return True
+        return self._page.add([outline], self._page.room)
+
+    def point_back(self) -> None:
+        """Name it without its text, which the reader has."""
+        span = self._matched if self._unseen(self._whole) else self._whole
+        pointer = self._passage(span, "given earlier, unchanged")._replace(text="")
+        if all(item.id != pointer.id for item in self._page.items):
+            self._page.add([pointer], self._page.room)
 
     def _under_signature(self, window: Span) -> list[Span]:
         if self._signature is None:
@@ -95,4 +103,7 @@ class Placement:
     def _passage(self, span: Span, remark: str | None = None) -> Passage:
         chunk = self.hit.chunk
         title = chunk.title if span[0] >= chunk.start_line and span[1] <= chunk.end_line else ""
-        return cut_passage(self._query, self.hit.source, *span, title, chunk.symbol)._replace(remark=remark)
+        return cut_passage(self._query, self.hit.source, *span, title, chunk.symbol)._replace(
+            remark=", ".join(filter(None, [*self._remarks, remark])) or None,
+            is_glimpse=span == self._signature != self._whole,
+        )

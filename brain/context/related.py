@@ -28,7 +28,7 @@ def related_signatures(query: Query, hits: Sequence[Ranked]) -> list[Passage]:
             passages = [
                 cut_passage(
                     query, source, *signature_span(query.lines(source.id), symbol), symbol=symbol.name
-                )._replace(remark=f"{relation} {chunk.symbol}")
+                )._replace(remark=f"{relation} {chunk.symbol}", is_glimpse=True)
                 for relation, definitions in relations
                 for _, source, symbol in definitions
             ]

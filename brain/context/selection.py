@@ -7,13 +7,16 @@ MAX_PASSAGES = 80
 KNOWLEDGE_PLACE = 2  # decisions and notes come after this many passages, before the budget runs low
 
 
-def select(ranking: Ranking) -> list[Ranked]:
+def select(ranking: Ranking, governing: list[Ranked]) -> list[Ranked]:
     if not ranking.ranked:
         return []
     best = max(hit.score for hit in ranking.ranked)
     near = [hit for hit in ranking.ranked if hit.exact or hit.score >= best - weights.PACK_MARGIN][:MAX_PASSAGES]
-    knowledge = _best_knowledge(ranking, best)
-    return list(dict.fromkeys([*near[:KNOWLEDGE_PLACE], *knowledge, *near[KNOWLEDGE_PLACE:]]))
+    knowledge = governing + _best_knowledge(ranking, best)
+    # A note that governs the code says so, also where its words would have found it.
+    reasons = {hit.source: hit.reason for hit in governing}
+    chosen = dict.fromkeys([*near[:KNOWLEDGE_PLACE], *knowledge, *near[KNOWLEDGE_PLACE:]])
+    return [hit._replace(reason=reasons.get(hit.source)) for hit in chosen]
 
 
 def _best_knowledge(ranking: Ranking, best: float) -> list[Ranked]:

@@ -1,7 +1,7 @@
 """A project's decisions, to ask about and to act on. A record is named by its id, number, path or title."""
 
 import posixpath
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
 from functools import partial
 from typing import NamedTuple, get_args
@@ -128,7 +128,7 @@ class Register:
         decision, *superseded = (decisions[draft.path] for draft in change.drafts)
         return Outcome(decision, superseded, written)
 
-    def _standing(self, query: Query, as_of: datetime | None) -> dict[str, Decision]:
+    def _standing(self, query: Query, as_of: datetime | None) -> Mapping[str, Decision]:
         return decisions_as_of(query, self._project.root, self._project.env, as_of) if as_of else query.decisions()
 
     def _find(self, query: Query, name: str) -> Decision:

@@ -25,7 +25,7 @@ def touched_notes(present: Present, files: Iterable[OldFile], lapsed: Mapping[st
             source = Source(0, old.path, "", "code", "", "source", "", 0)  # deleted, yet a pattern still covers it
         if source and source.kind == "code" and governing(present.query, source, (0, source.lines), lapsed):
             for symbol, span in _changes(present, old):
-                for note, reason in governing(present.query, source, span, lapsed):
+                for note, reason, *_ in governing(present.query, source, span, lapsed):
                     rows.setdefault((note.path, old.path), Touched(note.path, note.title, old.path, symbol, reason))
     return sorted(rows.values(), key=lambda row: (row.note, row.path))
 

@@ -20,11 +20,11 @@ OUTSIDE_DEFINITIONS = (0, 0)  # a span that only links to the whole file reach
 MAX_FOLDER_FILES = 30  # a larger folder is named as a place, not as the subject
 
 
-def governing(query: Query, source: Source, span: Span, lapsed: Mapping[str, Lapse]) -> list[tuple[Source, str]]:
-    """The decisions, specs and facts in force over these lines, each with its reason, strongest first."""
+def governing(query: Query, source: Source, span: Span, lapsed: Mapping[str, Lapse]) -> list[CodeLink]:
+    """The links to the decisions, specs and facts in force over these lines, strongest first."""
     strong = [link for link in _explicit_links(query, source, span) if link.strength >= Strength.STRONG]
     standing = Standing(query.decisions() if strong else {}, lapsed)
-    return [(link.note, link.reason) for link in in_force(query, strong, standing)]
+    return in_force(query, strong, standing)
 
 
 def find_links(query: Query, source: Source, span: Span) -> list[CodeLink]:

@@ -15,19 +15,17 @@ _DECLARES = re.compile(r"^applies[-_ ]to\s*:", re.I | re.M)
 _DECLARING_PHRASES = [" ".join(terms("applies-to"))]
 
 
-def update_links(store: Store, root: Path) -> bool:
-    """Return whether the project has any decision or spec."""
+def update_links(store: Store, root: Path) -> None:
     names = "/".join(sorted(repository_names(root))).encode(errors="replace").decode()
     state = f"{store.recall('last write')} {names}"
     if store.recall("links state") != state:
         with store.writing():
-            store.remember("has records", _read_changed(store))
+            _read_changed(store)
             store.remember("repository names", names)
             store.remember("links state", state)
-    return bool(store.recall("has records"))
 
 
-def _read_changed(store: Store) -> bool:
+def _read_changed(store: Store) -> None:
     query, reader = Query(store.db), MentionReader(store.db)
     records = {each.id: each for each in query.sources(reader.of_kinds(GOVERNING_KINDS)).values() if is_real(each)}
     citing = reader.holding(telltale_phrases(records.values(), reader.labels(records)), "code")
@@ -37,7 +35,6 @@ def _read_changed(store: Store) -> bool:
     drop_mentions(store.db, known.keys() - current)
     for source in query.sources(wanted - current).values():
         put_mentions(store.db, source.id, _keyed_mentions(query, source))
-    return any(each.kind != "fact" for each in records.values())
 
 
 def _keyed_mentions(query: Query, source: Source) -> list[tuple[Mention, str]]:

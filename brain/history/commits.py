@@ -1,26 +1,17 @@
-"""Finds commits, and gives them as passages: the message, then the files."""
+"""Gives commits as passages: the message, then the files."""
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from brain.errors import BrainError
 from brain.git import Git
 from brain.passages import DIGEST_LENGTH, Passage
-from brain.store.history import Commit, FileChange, History
-from brain.store.query import Query
-from brain.terms import terms as terms_of
+from brain.store.history import Commit, FileChange
 
 SHORT_HASH = 10
 MAX_LISTED_FILES = 50
-MAX_TERMS = 64
 
 COMMIT_ID = re.compile(r"(?:commit:)?([0-9a-f]{7,64})(?::(\d{1,9})(?:-(\d{1,9}))?)?")
-
-
-class CommitHit(NamedTuple):
-    passage: Passage
-    share: float  # of the query's terms that it holds
 
 
 def commit_passage(commit: Commit, changes: Sequence[FileChange] = ()) -> Passage:
@@ -33,18 +24,6 @@ def commit_passage(commit: Commit, changes: Sequence[FileChange] = ()) -> Passag
     return Passage(
         "commit", path, 1, len(lines), commit.subject, None, text, commit.hash[:DIGEST_LENGTH], remark=remark
     )
-
-
-def search_commits(
-    query: Query, terms: Sequence[str], paths: Sequence[str] = (), before: str | None = None, limit: int = 10
-) -> list[CommitHit]:
-    """Best first. `terms` come from `brain.terms`, `paths` are prefixes, and the day `before` is included."""
-    wanted = list(dict.fromkeys(terms))[:MAX_TERMS]
-    found = History(query.db).matching(wanted, paths, before, limit) if wanted else []
-    return [
-        CommitHit(commit_passage(each), len(set(terms_of(f"{each.message} {each.author}")) & {*wanted}) / len(wanted))
-        for each in found
-    ]
 
 
 def find_commit(git: Git | None, target: str) -> Passage | None:

@@ -1,43 +1,15 @@
-"""Runs a search, and makes a page of hits from its ranking."""
+"""Puts a ranking in the order in which `search` lists it."""
 
 from collections import Counter
-from math import inf
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from functools import partial
 
 from brain.passages import Passage, cut_passage
 from brain.search import weights
-from brain.search.evidence import gather
-from brain.search.question import Question
-from brain.search.ranking import Ranked, Ranking, rank
-from brain.search.supersession import lift_successors
-from brain.store import Store
+from brain.search.ranking import Ranked, Ranking
 from brain.store.candidates import Candidates, Scope
-from brain.store.ids import first_id, source_of
+from brain.store.ids import source_of
 from brain.store.query import Query
-
-
-class SearchResult(NamedTuple):
-    hits: list[Passage]
-    omitted: int  # matches after these
-    rarity: dict[str, float]  # the query's terms that the project holds, with how telling each is
-
-    def to_json(self) -> dict[str, Any]:
-        return {"hits": [hit.to_json() for hit in self.hits], "omitted": self.omitted}
-
-
-def rank_chunks(store: Store, query: Query, question: Question, scope: Scope, vector: bytes | None) -> Ranking:
-    ranking = rank(gather(store, query, question, scope, vector))
-    if all(source.kind != "decision" for source in ranking.evidence.sources.values()):
-        return ranking
-    finder = Candidates(store.db, scope)
-
-    def opening(path: str) -> Ranked | None:
-        source = query.source(path)
-        if source is None or not finder.holds(source.id):
-            return None
-        return Ranked(finder.chunks([first_id(source.id)])[0], source, -inf, exact=False)
-
-    return ranking._replace(ranked=lift_successors(ranking.ranked, query.decisions(), opening))
 
 
 def spread_over_files(ranked: list[Ranked]) -> list[Ranked]:
@@ -51,21 +23,24 @@ def spread_over_files(ranked: list[Ranked]) -> list[Ranked]:
     return [hit for *_, hit in sorted(keyed)]
 
 
-def page_of_hits(query: Query, scope: Scope, ranking: Ranking, limit: int, offset: int, explain: bool) -> SearchResult:
-    finder, evidence = Candidates(query.db, scope), ranking.evidence
+def page_of_hits(
+    query: Query, scope: Scope, ranking: Ranking, count: int | None, explain: bool
+) -> tuple[list[Callable[[], Passage]], int]:
+    """The first `count` hits, whose text is read when they are called, and how many there are in all."""
+    finder = Candidates(query.db, scope)
     hits = spread_over_files(ranking.ranked)
     ranked_ids = {hit.chunk.id for hit in hits}
-    total = len(hits) + finder.count_matching(evidence.phrases, besides=ranked_ids)
-    end = min(offset + limit, total) if limit else total
+    total = len(hits) + finder.count_matching(ranking.evidence.phrases, besides=ranked_ids)
+    end = total if count is None else min(count, total)
     if end > len(hits):
         hits += _weak_matches(query, finder, ranking, ranked_ids, end)
-    passages = [
-        cut_passage(
-            query, hit.source, hit.chunk.start_line, hit.chunk.end_line, hit.chunk.title, hit.chunk.symbol
-        )._replace(signals=ranking.explain(hit) if explain and hit.chunk.id in ranked_ids else None)
-        for hit in hits[offset:end]
-    ]
-    return SearchResult(passages, total - end, evidence.rarity)
+
+    def passage(hit: Ranked) -> Passage:
+        chunk = hit.chunk
+        found = cut_passage(query, hit.source, chunk.start_line, chunk.end_line, chunk.title, chunk.symbol)
+        return found._replace(signals=ranking.explain(hit)) if explain and chunk.id in ranked_ids else found
+
+    return [partial(passage, hit) for hit in hits[:end]], total
 
 
 def _weak_matches(query: Query, finder: Candidates, ranking: Ranking, ranked_ids: set[int], end: int) -> list[Ranked]:

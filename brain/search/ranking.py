@@ -15,6 +15,7 @@ class Ranked(NamedTuple):
     source: Source
     score: float
     exact: bool  # the query is its name or id
+    reason: str | None = None  # why it is here, if not for its words
 
     def order(self) -> tuple[bool, float, str, int]:
         return not self.exact, -self.score, self.source.path, self.chunk.start_line

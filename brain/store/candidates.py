@@ -16,6 +16,7 @@ class Scope(NamedTuple):
     kinds: tuple[str, ...] = ()
     paths: tuple[str, ...] = ()  # prefixes
     tag: str | None = None
+    without: tuple[str, ...] = ()  # whole paths
 
     def condition(self) -> tuple[str, list[str]]:
         """SQL over the table `source`, and its values."""
@@ -26,6 +27,9 @@ class Scope(NamedTuple):
         if self.paths:
             clauses.append(f"({' OR '.join(['instr(source.path, ?) = 1'] * len(self.paths))})")
             values += self.paths
+        if self.without:
+            clauses.append(f"source.path NOT {IN_LIST}")
+            values.append(as_json(self.without))
         if self.tag:
             clauses.append("source.id IN (SELECT source FROM label WHERE instr(name || '/', ?) = 1)")
             values.append(f"#{self.tag.removeprefix('#').casefold()}/")

@@ -64,7 +64,7 @@ def has_work(db: apsw.Connection) -> bool:
 
 def changes(db: apsw.Connection) -> list[tuple[str, str, bool]]:
     """Each changed path with its package, and whether it came or went."""
-    return db.execute("SELECT path, package, listed FROM graph_change").fetchall()
+    return list(db.execute("SELECT path, package, listed FROM graph_change"))
 
 
 def pending(db: apsw.Connection) -> set[int]:

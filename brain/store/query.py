@@ -1,7 +1,7 @@
 """The read port: files, their text, symbols, links and decisions."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -54,10 +54,11 @@ def source_text(db: apsw.Connection, source: int) -> str:
 class Query:
     """Reads one state of the index. It remembers what it has read, so make one for each transaction."""
 
-    def __init__(self, db: apsw.Connection) -> None:
+    def __init__(self, db: apsw.Connection, decisions: Mapping[str, Decision] | None = None) -> None:
+        """`decisions` stand in for today's, to read as of another time."""
         self.db = db
         self._lines: dict[int, list[str]] = {}
-        self._decisions: dict[str, Decision] | None = None
+        self._decisions = decisions
 
     def lines(self, source: int) -> list[str]:
         if source not in self._lines:
@@ -141,7 +142,7 @@ class Query:
         """Each a `vault.facts.FactRecord` as JSON."""
         return tuple(record for (record,) in self.db.execute("SELECT record FROM remembered"))
 
-    def decisions(self) -> dict[str, Decision]:
+    def decisions(self) -> Mapping[str, Decision]:
         """Every decision by its path, with what the other records say of it."""
         if self._decisions is None:
             select = "SELECT record FROM decision JOIN source ON id = source ORDER BY path"

@@ -6,7 +6,7 @@ import typer
 
 from brain.show import DEFAULT_TOKENS
 from cli import views
-from cli.options import Json, Kinds, Limit, Offset, Paths, QueryWords, call_of
+from cli.options import AsOf, Json, Kinds, Limit, Offset, Paths, QueryWords, call_of
 
 
 def context(
@@ -18,12 +18,19 @@ def context(
     kind: Kinds = None,
     path: Paths = None,
     page: Annotated[int, typer.Option(min=1, metavar="N", help="Go on with what earlier pages left out.")] = 1,
+    fresh: Annotated[bool, typer.Option("--fresh", help="Repeat what this session was given before.")] = False,
     _json: Json = False,
 ) -> None:
     """The code, decisions and notes that answer a question, in one pack."""
     call = call_of(context)
     pack = call.project().context(
-        call.read_query(query), budget=budget, kinds=kind or (), paths=path or (), page=page, form=call.form
+        call.read_query(query),
+        budget=budget,
+        kinds=kind or (),
+        paths=path or (),
+        page=page,
+        fresh=fresh,
+        form=call.form,
     )
     call.write(pack.text)
 
@@ -36,6 +43,7 @@ def search(
     tag: Annotated[str | None, typer.Option(metavar="TAG", help="Only notes with this tag or one below it.")] = None,
     limit: Limit = 10,
     offset: Offset = 0,
+    as_of: AsOf = None,
     explain: Annotated[bool, typer.Option("--explain", help="Show what each signal adds to the score.")] = False,
     _json: Json = False,
 ) -> None:
@@ -48,9 +56,11 @@ def search(
         tag=tag,
         limit=limit,
         offset=offset,
+        as_of=as_of,
         explain=explain,
+        form=call.form,
     )
-    views.print_hits(call, result, offset)
+    call.write(result.text)
 
 
 def show(

@@ -8,7 +8,7 @@ from indexers.code.language import Language
 from indexers.code.syntax import Syntax
 
 
-def build_document(language: Language, text: str, with_facts: bool) -> Document:
+def build_document(language: Language, text: str, with_facts: bool = True) -> Document:
     syntax = Syntax(language, text, with_facts)
     symbols, definitions = find_definitions(language, syntax)
     chunks = cut_at_definitions(text.split("\n"), symbols)

@@ -65,6 +65,7 @@ def test_reading_leaves_the_users_files_and_git_alone(shop):
 
     def everything():
         files = (path for path in shop.root.parent.rglob("*") if path.is_file() and ".brain" not in path.parts)
+        files = (path for path in files if path.name != "exclude")  # it hides the ledger from git
         return {path: path.read_bytes() for path in files}
 
     before = everything()
@@ -233,7 +234,7 @@ def test_a_large_first_answer_does_not_wait_for_the_graph(repo, finisher):
         many_files(320) | {"use.py": "from pkg.m7 import *\n\ndef go():\n    function_7()\n"}
     ).project()
     assert project.context("function_7", budget=300).items[0].symbol == "function_7"
-    assert repo.notices.heard == ["callers and tests are left out until the code graph is ready"]
+    assert repo.notices.heard == ["the code graph is not ready and was left out; it follows in the background"]
     if finisher == "background":
         with locked(repo.root / ".brain/cache/background.lock", lambda holder: None):
             assert project.read(lambda query: count_deferred(query.db)) == 0

@@ -20,9 +20,9 @@ def governors(repo, target):
 
     def read(query):
         source, span, _ = find_subject(query, project.place, target)
-        return {note.path: reason for note, reason in governing(query, source, span, {})}
+        return {note.path: reason for note, reason, *_ in governing(query, source, span, {})}
 
-    return project.read(read, links=True)
+    return project.read(read, links=True, history=True)
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,5 @@
 import shutil
+from datetime import UTC, datetime
 
 import pytest
 from hypothesis import given, settings
@@ -6,27 +7,24 @@ from hypothesis import strategies as st
 
 from brain.api import BrainError
 from brain.history import update
-from brain.history.commits import search_commits
 from brain.history.log import pair_renames
 from brain.store.history import FileChange, History
-from brain.terms import terms
 
 
 def subjects(repo, words="change", **options):
-    hits = repo.project().read(lambda query: search_commits(query, terms(words), **options), history=True)
-    return [hit.passage.title for hit in hits]
+    return [hit.title for hit in repo.project().search(words, kinds=["commit"], **options).hits]
 
 
-def test_commits_are_found_with_their_share_of_the_terms(repo):
+def test_commits_are_found_best_first(repo):
     repo.write({"pay/a.py": "a = 1\n"}).commit("Retry refunds\n\nThe bank times out.\n\nSigned-off-by: Some One")
     repo.write({"web/b.py": "b = 1\n"}).commit("Retry uploads")
-    hits = repo.project().read(lambda query: search_commits(query, terms("retry bank")), history=True)
-    assert [(hit.passage.text, hit.share) for hit in hits] == [
-        ("Retry refunds\n\nThe bank times out.", 1),
-        ("Retry uploads", 0.5),
+    hits = repo.project().search("retry bank", kinds=["commit"]).hits
+    assert [hit.text for hit in hits] == [
+        "Retry refunds\n\nThe bank times out.",
+        "Retry uploads",
     ]
     assert subjects(repo, "retry", paths=["web/"]) == ["Retry uploads"]
-    assert subjects(repo, "retry", before="2001-01-01") == []
+    assert subjects(repo, "retry", as_of=datetime(2001, 1, 1, tzinfo=UTC)) == []
 
 
 def test_show_takes_a_commit_and_no_secret_is_kept(repo):

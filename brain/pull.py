@@ -1,0 +1,88 @@
+"""One question put to one state of the index: it is ranked once, then answered as a page of hits or as a pack."""
+
+from collections.abc import Callable, Sequence
+from math import inf
+from typing import NamedTuple
+
+from brain.context.formats import FORMATS, Pack
+from brain.context.packing import Packer, Request
+from brain.context.related import related_signatures
+from brain.context.repeats import Given
+from brain.context.selection import select
+from brain.governance.standing import Standing
+from brain.passages import Passage
+from brain.search.commits import commit_hits
+from brain.search.evidence import gather
+from brain.search.hits import page_of_hits
+from brain.search.previews import print_hits
+from brain.search.question import Question
+from brain.search.ranking import Ranked, Ranking, rank
+from brain.search.supersession import lift_successors
+from brain.settings.budget import Budget
+from brain.store import Store
+from brain.store.candidates import Candidates, Scope
+from brain.store.ids import first_id
+from brain.store.mentions import MentionReader
+from brain.store.query import Query, Source
+
+COMMITS_AFTER = 5  # hits; so a commit never takes the place of the best code
+
+
+class SearchResult(NamedTuple):
+    hits: list[Passage]
+    omitted: int  # matches after these
+    text: str  # exactly what is printed
+
+
+class Pull:
+    def __init__(self, store: Store, query: Query, standing: Standing, question: Question, scope: Scope) -> None:
+        """Decisions have the statuses of `standing`. Those that it lacks, and facts that have lapsed, are not found."""
+        self._store, self._standing, self._question = store, standing, question
+        absent = query.decisions().keys() - standing.decisions.keys()
+        self._scope = scope._replace(without=(*standing.lapsed, *sorted(absent)))
+        self._query = Query(store.db, standing.decisions)
+
+    def rank(self, vector: bytes | None) -> Ranking:
+        ranking = rank(gather(self._store, self._query, self._question, self._scope, vector))
+        if all(source.kind != "decision" for source in ranking.evidence.sources.values()):
+            return ranking
+        return ranking._replace(ranked=lift_successors(ranking.ranked, self._standing.decisions, self._opening))
+
+    def _opening(self, path: str) -> Ranked | None:
+        source, finder = self._query.source(path), Candidates(self._store.db, self._scope)
+        if source is None or not finder.holds(source.id):
+            return None
+        return Ranked(finder.chunks([first_id(source.id)])[0], source, -inf, exact=False)
+
+    def hits(self, ranking: Ranking, page: slice, until: str | None, explain: bool, form: str) -> SearchResult:
+        """`until` is the last day whose commits count."""
+        files, total = page_of_hits(self._query, self._scope, ranking, page.stop, explain)
+        commits = commit_hits(self._query, self._question, self._scope, until, has_rivals=bool(total))
+        hits = [*files[:COMMITS_AFTER], *commits, *files[COMMITS_AFTER:]][page]
+        passages = [make() for make in hits]
+        omitted = max(total + len(commits) - page.start - len(passages), 0)
+        rarity = ranking.evidence.rarity or dict.fromkeys(self._question.terms, 1.0)
+        return SearchResult(passages, omitted, print_hits(passages, omitted, page.start, rarity, form))
+
+    def pack(
+        self,
+        ranking: Ranking,
+        budget: Budget,
+        page: int,
+        form: str,
+        given: Given | None,
+        drift_mark: Callable[[Query, Source], str | None],
+    ) -> Pack:
+        scope = self._scope
+        options = [*(f"--kind={kind}" for kind in scope.kinds), *(f"--path={path}" for path in scope.paths)]
+        request = Request(self._question.text, options + ["--json"] * (form == "json"), budget, FORMATS[form])
+        hits = select(ranking, self._governing(ranking.ranked))
+        related = [each for each in related_signatures(self._query, hits) if each.path.startswith(scope.paths or "")]
+        return Packer(self._query, request, ranking.evidence.rarity, given, drift_mark).pack(hits, related, page)
+
+    def _governing(self, ranked: Sequence[Ranked]) -> list[Ranked]:
+        if not MentionReader(self._store.db).has_any() and not self._standing.decisions:
+            return []
+        from brain.context.governed import governing_hits
+
+        return governing_hits(self._query, ranked, self._standing, self._scope)
