@@ -111,7 +111,7 @@ def move_down(function: Function, _: random.Random) -> dict[str, str]:
 
 
 def wrap_calls(function: Function, _: random.Random) -> dict[str, str]:
-    comma = "," if function.path.endswith((".py", ".js", ".ts", ".go", ".rs", ".rb", ".php")) else ""
+    comma = "," if function.path.endswith((".py", ".js", ".ts", ".go", ".rs", ".php")) else ""
     places = function.in_code(r"(?<=\w)\(([\w$.]+(?:, [\w$.]+)*)\)")
     return function.replaced(places, lambda p: "(\n\t\t\t" + p[1].replace(", ", ",\n\t\t\t") + f"{comma}\n\t\t)")
 

@@ -22,6 +22,7 @@ _TRANSPARENT = re.compile("parenthesized|block$|compound_statement|decorated_|ex
 _SAME_AS = {"expression_list": "tuple", "pattern_list": "tuple_pattern"}
 _IMPORT = re.compile("import|^use_decl|preproc_include|using_directive|package_|namespace_use|^mod_item")
 _QUOTED = re.compile(rb"([A-Za-z]{0,3})(\"\"\"|'''|\"|')(.*)\2", re.S)
+_ANNOTATION_TOKEN = re.compile(rb"#[^\n]*|(\w+|[^\s(),'\"])")
 _DOC_ATTRIBUTE = re.compile(rb"@(?:module|type)?doc\b")
 
 
@@ -103,7 +104,10 @@ class _Digests:
         children, own_text = self._kept(node), b" ".join(self._own_text(node))
         if any(child.id in self._defining for child in children):
             self._defining.add(node.id)
-        if len(children) == 1 and not own_text and _TRANSPARENT.search(node.type):
+        if node.type == "type" and self._language == "python":  # in brackets, an annotation parses as an expression
+            return _digest(filter(None, _ANNOTATION_TOKEN.findall(self._syntax.source, *node.byte_range)))
+        is_bracketed_name = node.type == "tuple_pattern" and all(child.type != "," for child in node.children)
+        if len(children) == 1 and not own_text and (is_bracketed_name or _TRANSPARENT.search(node.type)):
             self._movable.update([node.id] * (children[0].id in self._movable))
             return self.of(children[0])
         fixed = [self.of(child) for child in children if child.id not in self._movable]

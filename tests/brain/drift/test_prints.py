@@ -23,6 +23,7 @@ def digests(path, text):
             "class C:\n  @p\n  def a(s): pass\n  def b(s): pass\n",
             "class C:\n  def b(s): pass\n  @p\n  def a(s): pass\n",
         ),
+        ("a.py", "def f():\n  a: list[A] | B = 1\n  b = 2\n", "def f():\n  a: (list[A]\n | B) = 1\n  (b) = 2\n"),
         ("a.py", "x = 1\n", "import os\nx = 1\n"),
         (
             "a.js",
@@ -50,6 +51,8 @@ def test_layout_is_no_change(path, old, new):
         ("a.py", "def f(): return g\n", "def f(): return g()\n"),
         ("a.py", "@login_required\ndef f(): pass\n", "def f(): pass\n"),
         ("a.py", "def f():\n  a()\n  b()\n", "def f():\n  b()\n  a()\n"),
+        ("a.py", "def f(): (a,) = b\n", "def f(): (a) = b\n"),
+        ("a.py", "def f(a: list[int]): pass\n", "def f(a: list[str]): pass\n"),
         ("a.py", "LIMIT = 3\n", "LIMIT = 4\n"),
         ("a.js", "const f = () => 1", "const f = () => 2"),
         ("a.rs", "#[inline]\nfn f() {}", "#[cold]\nfn f() {}"),
