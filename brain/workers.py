@@ -112,7 +112,8 @@ def _receive(pipe: IO[bytes]) -> bytes:
 def _serve() -> None:
     # Work makes millions of small objects and few cycles; collecting as often as usual costs a fifth of it.
     gc.set_threshold(200_000, 50, 50)
-    replies, sys.stdout = sys.stdout.buffer, sys.stderr
+    # Not `sys.stdout.buffer`: under PYTHONUNBUFFERED that is a raw file, which may write only part of a reply.
+    replies, sys.stdout = os.fdopen(sys.stdout.fileno(), "wb", closefd=False), sys.stderr
     with suppress(EOFError, BrokenPipeError):
         while True:
             function, batch = pickle.loads(_receive(sys.stdin.buffer))

@@ -180,7 +180,7 @@ def file_name(evidence: Evidence) -> Scores:
 def file_name_whole(evidence: Evidence) -> Scores:
     """Every part of the file's name is a word of the question, or its start (`auth`), or two initials (`fs`)."""
     words = plain_words(evidence.question.headline)
-    short_forms = {word[:length] for word in words for length in range(3, len(word))}
+    short_forms = {word[:length] for word in words for length in range(3, min(len(word), 12))}
     asked = {*evidence.question.headline_terms, *short_forms, *(one[0] + two[0] for one, two in pairwise(words))}
     return {
         source.id: 1.0

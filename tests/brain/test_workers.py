@@ -30,3 +30,10 @@ def test_workers_end_with_the_pool_and_import_nothing_from_the_folder(tmp_path, 
         (process,) = workers.map(eval, ["__import__('os').getpid()"])
     with pytest.raises(ProcessLookupError):
         os.kill(process, 0)
+
+
+def test_a_reply_that_signals_interrupt_arrives_whole(monkeypatch):
+    monkeypatch.setenv("PYTHONUNBUFFERED", "1")
+    ticking = "(s := __import__('signal')).signal(s.SIGALRM, lambda *_: None), s.setitimer(s.ITIMER_REAL, 1e-3, 1e-3)"
+    with Workers(1) as workers:
+        assert list(workers.map(eval, [f"({ticking}) and bytes(20_000_000)"])) == [bytes(20_000_000)]

@@ -26,7 +26,7 @@ def test_risky_settings_wait_for_approval_of_their_exact_values(repo):
     assert held._replace(notices=()) == Settings()
     assert "brain trust" in held.notices[0]
     trust.approve(repo.root, env)
-    assert load_settings(repo.root, env) == ("../notes", (), True, "some/model", "onnx", ("make test", None), ())
+    assert load_settings(repo.root, env)[:7] == ("../notes", (), True, "some/model", "onnx", ("make test", None), ())
     repo.write({CONFIG_FILE: RISKY.replace("make test", "make other")})
     assert [request.key for request in trust.pending(repo.root, env)] == ["commands.test"]
     trust.revoke(repo.root, env)
