@@ -44,7 +44,9 @@ Figures = dict[str, float]
 @contextmanager
 def brain_in(folder: Path) -> Iterator[Tool]:
     with tempfile.TemporaryDirectory() as home:
-        env = clean_env(Path(home), HF_HUB_CACHE=str(hub_cache(os.environ)), HF_HUB_OFFLINE="1")
+        env = clean_env(
+            Path(home), HF_HUB_CACHE=str(hub_cache(os.environ)), HF_HUB_OFFLINE="1", BRAIN_SERVER="required"
+        )
         brain = Tool(str(Path(sys.executable).with_name("brain")), folder, env)
         try:
             yield brain

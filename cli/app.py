@@ -102,7 +102,7 @@ def _as_refusal(error: Exception) -> BrainError:
     if isinstance(error, typer.TyperException):
         context = getattr(error, "ctx", None)
         return UsageError(
-            f"{error.format_message().rstrip('.')}; see `{context.command_path if context else 'brain'} --help`"
+            f"{error.format_message().rstrip('.') or 'Missing command'}; see `{context.command_path if context else 'brain'} --help`"
         )
     if isinstance(error, (OSError, apsw.FullError, apsw.IOError, apsw.CantOpenError, apsw.ReadOnlyError)):
         return BrainError("system", f"{error}; check the disk's free space and the folder's permissions")

@@ -12,6 +12,7 @@ from brain.explore.questions import Graph
 from brain.explore.tests import AffectedTest
 from cli import graph_views as views
 from cli.call import Call
+from cli.views import counted, one_line
 
 SMALLEST_ROW = 12  # bytes
 
@@ -55,7 +56,7 @@ class Pager:
     def print_bare(self, listing: Listing[AffectedTest]) -> None:
         if self._call.wants_json:
             return self.print(listing)
-        text = fit(listing, lambda page: "".join(f"{views.one_line(test.run)}\n" for test in page.rows), self._budget)
+        text = fit(listing, lambda page: "".join(f"{one_line(test.run)}\n" for test in page.rows), self._budget)
         self._call.write(text)
         for remark in _remarks(listing.first(text.count("\n"))):
             self._call.listener.notice(remark)
@@ -81,9 +82,7 @@ class Pager:
         comment = "# " if self.command == "tests" else ""
         lines = [*self._layout.lines(page), *(("", comment + remark) for remark in _remarks(page))]
         style = "\x1b[1;36m{}\x1b[m" if self._call.form == "terminal" else "{}"
-        return "".join(
-            f"{style.format(views.one_line(head)) if head else ''}{views.one_line(rest)}\n" for head, rest in lines
-        )
+        return "".join(f"{style.format(one_line(head)) if head else ''}{one_line(rest)}\n" for head, rest in lines)
 
 
 def _next_option(page: Listing[Any]) -> str:
@@ -92,7 +91,7 @@ def _next_option(page: Listing[Any]) -> str:
 
 def _remarks(page: Listing[Any]) -> list[str]:
     more = [f"{page.omitted:,} more; add {_next_option(page)}"] if page.omitted else []
-    guesses = views.counted(page.guesses, "guess", "guesses")
+    guesses = counted(page.guesses, "guess", "guesses")
     return more + ([f"{guesses} by name left out; add --guesses"] if page.guesses else [])
 
 

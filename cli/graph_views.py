@@ -5,7 +5,6 @@ from itertools import groupby
 from textwrap import shorten
 from typing import TypeVar
 
-from brain.context.formats import harmless
 from brain.explore.cycles import Cycle
 from brain.explore.edges import KINDS, Edge
 from brain.explore.impact import Affected
@@ -15,6 +14,7 @@ from brain.explore.modules import common_folder
 from brain.explore.outline import Entry
 from brain.explore.tests import AffectedTest
 from brain.store.edges import Node
+from cli.views import counted
 
 Line = tuple[str, str]
 Row = TypeVar("Row")
@@ -22,14 +22,6 @@ Row = TypeVar("Row")
 CODE_WIDTH = 100
 TITLE_WIDTH = 160
 DOC_WIDTH = 72
-
-
-def one_line(text: str) -> str:
-    return harmless(text).replace("\n", "?")
-
-
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or f'{one}s'}"
 
 
 def _clipped(text: str, width: int) -> str:

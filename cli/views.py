@@ -25,6 +25,14 @@ def print_rows(call: Call, rows: Iterable[Row]) -> None:
     return call.console(call.stdout).print(Text("\n").join(lines), soft_wrap=True)
 
 
+def one_line(text: str) -> str:
+    return harmless(text).replace("\n", "?")
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or f'{one}s'}"
+
+
 def more(omitted: int, option: str) -> list[Row]:
     return [[(f"{omitted:,} more; add {option}", "dim")]] if omitted > 0 else []
 

@@ -1,6 +1,7 @@
 """Collects the candidates for a question, and the raw scores that the signals judge."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import accumulate
 from math import log
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ BY_TEXT_IN_REPORTS = 400
 BY_MEANING = 100
 BY_QUOTES = 40
 DEFINITIONS_PER_NAME = 12
+MAX_SCORED = 10_000  # chunks
 MAX_TERMS = 48  # of a long text, the most telling
 MIN_SIMILARITY = 0.3  # under it, a chunk that shares no word with the question is noise
 
@@ -43,13 +45,16 @@ class Evidence(NamedTuple):
 
 def gather(store: Store, query: Query, question: Question, scope: Scope, vector: bytes | None) -> Evidence:
     finder, vectors = Candidates(store.db, scope), VectorIndex(store)
-    rarity = _rarity(finder, question)
+    frequency, chunk_count = finder.frequencies(question.terms), finder.chunk_count()
+    rarity = {term: log(1 + chunk_count / count) for term, count in sorted(frequency.items())}
     phrases = sorted(rarity, key=lambda term: -rarity[term] * (1 + log(question.terms[term])))[:MAX_TERMS]
     depth = BY_TEXT_IN_REPORTS if question.is_report else BY_TEXT
     discount = 1.0 if question.about_tests else weights.SIDE_DISCOUNT
-    text = finder.matching(phrases, weights.CHUNK_COLUMNS, depth, discount)
+    text = finder.matching(phrases, weights.CHUNK_COLUMNS, depth, discount, _rarest(phrases, frequency, scope))
     headline = question.headline_terms if question.is_report else ()
-    headline_text = finder.matching(headline, weights.CHUNK_COLUMNS, BY_TEXT, discount)
+    headline_text = finder.matching(
+        headline, weights.CHUNK_COLUMNS, BY_TEXT, discount, _rarest(headline, frequency, scope)
+    )
     wording = [" ".join(question.wording)] if len(question.wording) > 1 else []
     verbatim_text = finder.matching(wording, weights.CHUNK_COLUMNS, BY_QUOTES, discount)
     quoted_text = finder.matching(question.quotes, weights.CHUNK_COLUMNS, BY_QUOTES, discount)
@@ -95,9 +100,17 @@ def gather(store: Store, query: Query, question: Question, scope: Scope, vector:
     )
 
 
-def _rarity(finder: Candidates, question: Question) -> dict[str, float]:
-    chunks = finder.chunk_count()
-    return {term: log(1 + chunks / count) for term, count in sorted(finder.frequencies(question.terms).items())}
+def _rarest(terms: Sequence[str], frequency: Mapping[str, int], scope: Scope) -> list[str]:
+    """Scoring costs time for each chunk, and one with only common words cannot win. So it must hold one of these."""
+    if scope.kinds or scope.paths or scope.tag:  # the rare words may all lie outside the scope
+        return []
+    by_rarity = sorted((term for term in terms if term in frequency), key=frequency.__getitem__)
+    affordable = sum(total <= MAX_SCORED for total in accumulate(frequency[term] for term in by_rarity))
+    needed = by_rarity[: max(affordable, 1)]
+    # A word or two that stand almost nowhere must not decide the whole result.
+    if sum(frequency[term] for term in needed) < MAX_SCORED // 10:
+        needed = by_rarity[: len(needed) + 1]
+    return needed if len(needed) < len(by_rarity) else []
 
 
 def _named_files(finder: Candidates, question: Question) -> tuple[dict[int, float], list[int]]:

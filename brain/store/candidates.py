@@ -8,6 +8,7 @@ import apsw
 from brain.store.query import as_json
 
 IN_LIST = "IN (SELECT value FROM json_each(?))"
+_ITS_SOURCE = "CROSS JOIN source ON source.id = t.rowid >> 16"
 
 
 class Scope(NamedTuple):
@@ -61,29 +62,36 @@ class Candidates:
     def __init__(self, db: apsw.Connection, scope: Scope) -> None:
         self._db = db
         self._where, self._values = scope.condition()
-        self._matching = (
-            "FROM chunk_text CROSS JOIN source ON source.id = chunk_text.rowid >> 16"
-            f" WHERE chunk_text MATCH ? AND {self._where}"
-        )
 
     def matching(
-        self, phrases: Sequence[str], weights: ColumnWeights, limit: int, side_discount: float
+        self,
+        phrases: Sequence[str],
+        weights: ColumnWeights,
+        limit: int,
+        side_discount: float,
+        needed: Sequence[str] = (),
     ) -> dict[int, float]:
-        """The best chunks with their BM25. For the cut, what is neither source nor a note is discounted."""
+        """The best chunks with their BM25; only those that hold one of the `needed` terms, if any are given.
+
+        For the cut, what is neither source nor a note is discounted.
+        """
         if not phrases:
             return {}
+        is_main = "source.role = 'source' OR source.kind != 'code'"
+        # The plus sign keeps SQLite from running the whole match again for each id.
+        narrowed = "AND +t.rowid IN (SELECT rowid FROM chunk_text(?))" if needed else ""
         rows = self._db.execute(
-            "SELECT chunk_text.rowid, source.role = 'source' OR source.kind != 'code' AS main,"
-            f" -bm25(chunk_text, ?, ?, ?) * iif(source.role = 'source' OR source.kind != 'code', 1, ?) AS score"
-            f" {self._matching} ORDER BY score DESC LIMIT ?",
-            (*weights, side_discount, _any_of(phrases), *self._values, limit),
+            f"SELECT t.rowid, {is_main}, -bm25(chunk_text, ?, ?, ?) * iif({is_main}, 1, ?) AS score"
+            f" FROM chunk_text(?) t {_ITS_SOURCE} WHERE {self._where} {narrowed} ORDER BY score DESC LIMIT ?",
+            (*weights, side_discount, _any_of(phrases), *self._values, *([_any_of(needed)] if needed else []), limit),
         )
         return {chunk: score if main else score / side_discount for chunk, main, score in rows}
 
     def count_matching(self, phrases: Sequence[str], besides: Iterable[int]) -> int:
         if not phrases:
             return 0
-        select = f"SELECT count(*) {self._matching} AND +chunk_text.rowid NOT {IN_LIST}"
+        join = _ITS_SOURCE if self._values else ""
+        select = f"SELECT count(*) FROM chunk_text(?) t {join} WHERE {self._where} AND +t.rowid NOT {IN_LIST}"
         return int(self._db.execute(select, (_any_of(phrases), *self._values, as_json(besides))).get)
 
     def frequencies(self, terms: Iterable[str]) -> dict[str, int]:
@@ -91,7 +99,7 @@ class Candidates:
         return dict(self._db.execute(f"SELECT term, doc FROM chunk_terms WHERE term {IN_LIST}", (as_json(terms),)))
 
     def chunk_count(self) -> int:
-        return int(self._db.execute("SELECT count(*) FROM chunk").get)
+        return int(self._db.execute("SELECT count(*) FROM chunk_text_docsize").get)
 
     def defining(self, names: Iterable[str], limit_each: int) -> list[int]:
         """The first chunk of each definition of these names; source files first where there are too many."""

@@ -12,8 +12,8 @@ from brain.ledger import Ledger, Receipt
 from brain.settings.root import find_root
 from cli import views
 from cli.call import Call
-from cli.graph_views import counted, one_line
 from cli.options import Json, Limit, Offset, built_on_use, call_of
+from cli.views import counted, one_line
 
 DATA_WIDTH = 120
 SIGNATURES = {"signed": "signed", "unsigned": "unsigned", "unchecked": "signed but unchecked (set BRAIN_HMAC_KEY)"}
