@@ -33,7 +33,12 @@ QUESTIONS = [
     "send email with attachments over smtp",
 ]
 VAULT_QUESTIONS = ["daily notes template", "plugin for kanban boards", "dark theme", "how do I sync with git"]
-SYMBOLS = ["django/urls/base.py::reverse", "get_object_or_404", "QuerySet.filter", "timesince.py::timesince"]
+SYMBOLS = [
+    "django/urls/base.py::reverse",
+    "get_object_or_404",
+    "QuerySet.filter",
+    "django/utils/timesince.py::timesince",
+]
 EDITED = "django/utils/text.py"
 HUB = "obsidian-community/obsidian-hub", "dae4bcf14d27eb3691aa73b2e906e0d1dc7b1e0c"
 CODEGRAPH_QUIET = ["CODEGRAPH_NO_UPDATE_CHECK", "CODEGRAPH_NO_DOWNLOAD", "CODEGRAPH_NO_DAEMON", "CODEGRAPH_NO_WATCH"]

@@ -101,9 +101,8 @@ def _as_refusal(error: Exception) -> BrainError:
         return error
     if isinstance(error, typer.TyperException):
         context = getattr(error, "ctx", None)
-        return UsageError(
-            f"{error.format_message().rstrip('.') or 'Missing command'}; see `{context.command_path if context else 'brain'} --help`"
-        )
+        cause = error.format_message().rstrip(".") or "Missing command"
+        return UsageError(f"{cause}; see `{context.command_path if context else 'brain'} --help`")
     if isinstance(error, (OSError, apsw.FullError, apsw.IOError, apsw.CantOpenError, apsw.ReadOnlyError)):
         return BrainError("system", f"{error}; check the disk's free space and the folder's permissions")
     return BrainError("internal", f"{error!r}; run again with BRAIN_DEBUG=1 to see where, and report it")

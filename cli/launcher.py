@@ -14,11 +14,9 @@ INTERRUPTED = 130
 
 # The commands that a server runs, and whether each may run again if the server is lost halfway: true only of reads.
 # A command that edits the user's files, starts a program, prompts or downloads does not belong here.
-SERVED = {"context": True, "graph": True, "links": True, "search": True, "show": True, "status": True}
-SERVED |= {"audit list": True, "audit verify": True}
-SERVED |= {"decision graph": True, "decision list": True, "decision show": True, "facts": True}
-SERVED |= {"drift": True, "why": True}
-SERVED |= {"assign": False, "catalog": True, "prime": False, "pull": False}  # delivering a push changes state
+_READS = "context, search, why, show, links, catalog, status, graph, drift, facts"
+_READS += ", decision graph, decision list, decision show, audit list, audit verify"
+SERVED = dict.fromkeys(_READS.split(", "), True) | dict.fromkeys(["assign", "prime", "pull"], False)
 _GROUPS = ("graph",)
 
 

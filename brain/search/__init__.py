@@ -4,4 +4,5 @@ Take "why does login redirect loop". `question` finds its terms (`login redirect
 frames. `evidence` collects a few hundred candidate chunks: the best by BM25, the nearest by vector, and those that
 the question names. Each function in `signals` judges them in one respect, such as "the symbol's name holds the
 question's words". `ranking` adds the signals up by the table in `weights`, and `hits` spreads the result over files.
+`supersession` lifts a decision's successor, `commits` adds history, and `previews` prints the page.
 """
