@@ -1,7 +1,7 @@
-"""The table of commands, and the one place where a failure becomes a line and an exit code."""
+"""Runs a call, and is the one place where a failure becomes a line and an exit code."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Annotated, Any
 
@@ -11,33 +11,18 @@ import typer
 from brain.context.formats import harmless
 from brain.errors import BrainError, UsageError
 from cli.call import Call
-from cli.commands import audit, catalog, decision, drift, facts, graph, index, prime, pull, server, why
+from cli.commands import Commands
 from cli.launcher import INTERRUPTED
-from cli.options import TextCommand, call_of
+from cli.options import call_of
 
 app = typer.Typer(
     name="brain",
+    cls=Commands,
     help="Pull the right code, notes and decisions from this project, under a budget. Nothing needs setting up first.",
     add_completion=False,
     no_args_is_help=True,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-
-AREAS: dict[str, list[Callable[..., None]]] = {
-    "Pull": [pull.context, pull.search, why.why, pull.show, pull.links, prime.prime, *catalog.COMMANDS],
-    "Decisions": [facts.remember, facts.forget, facts.facts],
-    "Index": [index.init, index.index, index.status, index.trust],
-}
-TAKE_ANY_TEXT = [facts.remember, pull.context, pull.search]
-
-for area, commands in AREAS.items():
-    for command in commands:
-        app.command(rich_help_panel=area, cls=TextCommand if command in TAKE_ANY_TEXT else None)(command)
-app.add_typer(graph.group, name="graph", rich_help_panel="Code graph")
-app.add_typer(audit.group, name="audit", rich_help_panel="Control")
-app.add_typer(decision.group, name="decision", rich_help_panel="Decisions")
-app.add_typer(drift.group, name="drift", rich_help_panel="Decisions")
-app.add_typer(server.group, name="server", rich_help_panel="Index")
 
 
 def _print_version(context: typer.Context, wanted: bool) -> None:
@@ -102,7 +87,9 @@ def _as_refusal(error: Exception) -> BrainError:
     if isinstance(error, typer.TyperException):
         context = getattr(error, "ctx", None)
         cause = error.format_message().rstrip(".") or "Missing command"
-        return UsageError(f"{cause}; see `{context.command_path if context else 'brain'} --help`")
+        return UsageError(
+            f"{cause}{' See' if cause.endswith('?') else '; see'} `{context.command_path if context else 'brain'} --help`"
+        )
     if isinstance(error, (OSError, apsw.FullError, apsw.IOError, apsw.CantOpenError, apsw.ReadOnlyError)):
         return BrainError("system", f"{error}; check the disk's free space and the folder's permissions")
     return BrainError("internal", f"{error!r}; run again with BRAIN_DEBUG=1 to see where, and report it")

@@ -6,17 +6,13 @@ Every import here is paid for on every call; `tests/cli/server/test_launcher.py`
 import os
 import sys
 
+from cli.served import SERVED
 from cli.server.address import find_address
 from cli.server.client import reach
 from cli.streams import STDERR, Streams
 
 INTERRUPTED = 130
 
-# The commands that a server runs, and whether each may run again if the server is lost halfway: true only of reads.
-# A command that edits the user's files, starts a program, prompts or downloads does not belong here.
-_READS = "context, search, why, show, links, catalog, status, graph, drift, facts"
-_READS += ", decision graph, decision list, decision show, audit list, audit verify"
-SERVED = dict.fromkeys(_READS.split(", "), True) | dict.fromkeys(["assign", "prime", "pull"], False)
 _GROUPS = ("graph",)
 
 

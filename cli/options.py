@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperCommand, TyperGroup
+from typer.core import TyperCommand
 
 from cli.call import Call
 
@@ -40,17 +40,6 @@ Evidence = Annotated[
     typer.Option(metavar="LOCATOR", help="A file, PATH:10-20, a symbol, a note, a commit or a URL. Repeatable."),
 ]
 Reason = Annotated[str, typer.Option(metavar="TEXT", help="Why, for the record.", show_default=False)]
-
-
-def built_on_use(commands: typer.Typer, summary: str) -> typer.Typer:
-    """A group of commands. Building their parsers takes milliseconds, which a search should not pay."""
-
-    class Group(TyperGroup):
-        def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-            self.commands = self.commands or typer.main.get_group(commands).commands
-            return super().parse_args(ctx, args)
-
-    return typer.Typer(cls=Group, help=summary, no_args_is_help=True)
 
 
 class TextCommand(TyperCommand):

@@ -12,21 +12,20 @@ from brain.ledger import Ledger, Receipt
 from brain.settings.root import find_root
 from cli import views
 from cli.call import Call
-from cli.options import Json, Limit, Offset, built_on_use, call_of
+from cli.options import Json, Limit, Offset, call_of
 from cli.views import counted, one_line
 
 DATA_WIDTH = 120
 SIGNATURES = {"signed": "signed", "unsigned": "unsigned", "unchecked": "signed but unchecked (set BRAIN_HMAC_KEY)"}
 
-commands = typer.Typer()
-group = built_on_use(commands, "The ledger: who did what, and whether its record is whole.")
+group = typer.Typer(help="The ledger: who did what, and whether its record is whole.", no_args_is_help=True)
 
 
 def _option(metavar: str, meaning: str) -> Any:
     return typer.Option(metavar=metavar, help=meaning, show_default=False)
 
 
-@commands.command("list")
+@group.command("list")
 def list_(
     context: typer.Context,
     actor: Annotated[str | None, _option("NAME", "Only this actor's.")] = None,
@@ -54,7 +53,7 @@ def list_(
     return views.print_rows(call, rows or [[("No receipts.", "dim")]])
 
 
-@commands.command()
+@group.command()
 def verify(context: typer.Context, limit: Limit = 20, _json: Json = False) -> None:
     """Look for edited, removed and reordered receipts. Exits 1 if there are any."""
     from brain.ledger.verifying import verify_chain
@@ -81,7 +80,7 @@ def verify(context: typer.Context, limit: Limit = 20, _json: Json = False) -> No
     raise typer.Exit(1 if faults else 0)
 
 
-@commands.command()
+@group.command()
 def prune(context: typer.Context, _json: Json = False) -> None:
     """Empty the log of pulls, which needs a person. Shared and private receipts are never removed."""
     call = call_of(context)

@@ -75,6 +75,3 @@ def assign(
     else:
         held = library.assignments(session)
     print_assignments(call, held, session, limit, offset)
-
-
-COMMANDS = (catalog, pull, assign)

@@ -4,13 +4,12 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from cli.options import AsOf, Evidence, Json, Limit, Offset, Reason, TextCommand, built_on_use, call_of
+from cli.options import AsOf, Evidence, Json, Limit, Offset, Reason, TextCommand, call_of
 
 if TYPE_CHECKING:
     from cli.decision_views import DecisionPrinter
 
-app = typer.Typer(add_completion=False)
-group = built_on_use(app, "Propose, accept, supersede and list decision records.")
+group = typer.Typer(help="Propose, accept, supersede and list decision records.", no_args_is_help=True)
 
 _NAMED_BY = "An id, a number, a path or a title."
 Name = Annotated[str, typer.Argument(metavar="ID", help=_NAMED_BY)]
@@ -22,7 +21,7 @@ def _open(context: typer.Context) -> "DecisionPrinter":
     return DecisionPrinter(call_of(context))
 
 
-@app.command(cls=TextCommand)
+@group.command(cls=TextCommand)
 def new(
     context: typer.Context,
     title: Annotated[list[str], typer.Argument(metavar="TITLE", help="What is decided, in a few words.")],
@@ -44,7 +43,7 @@ def new(
     )
 
 
-@app.command()
+@group.command()
 def accept(
     context: typer.Context, name: Name, evidence: Evidence = None, reason: Reason = "", _json: Json = False
 ) -> None:
@@ -53,7 +52,7 @@ def accept(
     out.outcome(out.register.accept(name, evidence=evidence or (), reason=reason))
 
 
-@app.command()
+@group.command()
 def reject(
     context: typer.Context, name: Name, evidence: Evidence = None, reason: Reason = "", _json: Json = False
 ) -> None:
@@ -62,7 +61,7 @@ def reject(
     out.outcome(out.register.reject(name, evidence=evidence or (), reason=reason))
 
 
-@app.command()
+@group.command()
 def supersede(
     context: typer.Context,
     old: Annotated[str, typer.Argument(metavar="OLD", help=_NAMED_BY)],
@@ -76,14 +75,14 @@ def supersede(
     out.outcome(out.register.supersede(old, new, evidence=evidence or (), reason=reason))
 
 
-@app.command()
+@group.command()
 def show(context: typer.Context, name: Name, _json: Json = False) -> None:
     """One decision: who decided it, when, on what evidence, and its text."""
     out = _open(context)
     out.account(out.register.show(name))
 
 
-@app.command("list")
+@group.command("list")
 def list_(
     context: typer.Context,
     status: Annotated[
@@ -99,7 +98,7 @@ def list_(
     out.listing(out.register.listed(statuses=status or (), as_of=as_of), limit, offset)
 
 
-@app.command()
+@group.command()
 def graph(
     context: typer.Context,
     around: Annotated[str, typer.Argument(metavar="ID", help="Only those joined to it.", show_default=False)] = "",

@@ -4,13 +4,12 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from cli.options import Json, Offset, built_on_use, call_of
+from cli.options import Json, Offset, call_of
 
 if TYPE_CHECKING:
     from cli.graph_pages import Pager
 
-app = typer.Typer(add_completion=False)
-group = built_on_use(app, "Callers, impact, tests and a map of the repository.")
+group = typer.Typer(help="Callers, impact, tests and a map of the repository.", no_args_is_help=True)
 
 Name = Annotated[str, typer.Argument(metavar="SYMBOL", help="A name, a qualified name, PATH::NAME or a path.")]
 Changed = Annotated[
@@ -40,7 +39,7 @@ def _name_or_revision(changed: str | None, diff: bool) -> tuple[str | None, str 
     return (None, changed or "HEAD") if diff else (changed, None)
 
 
-@app.command("map")
+@group.command("map")
 def map_(
     context: typer.Context,
     path: Folder = "",
@@ -55,7 +54,7 @@ def map_(
     pager.print(pager.graph().map(path, focus=focus, limit=pager.limit, offset=offset))
 
 
-@app.command()
+@group.command()
 def outline(
     context: typer.Context,
     path: Annotated[str, typer.Argument(metavar="PATH", help="A file, a folder or a class.")],
@@ -69,8 +68,8 @@ def outline(
     pager.print(pager.graph().outline(path, limit=pager.limit, offset=offset))
 
 
-@app.command("callees", help="What a symbol calls.")
-@app.command("callers", help="Who calls a symbol, with the line of each call.")
+@group.command("callees", help="What a symbol calls.")
+@group.command("callers", help="Who calls a symbol, with the line of each call.")
 def calls(
     context: typer.Context,
     symbol: Name,
@@ -86,7 +85,7 @@ def calls(
     pager.print(ask(symbol, kinds=kind or (), guesses=guesses, limit=pager.limit, offset=offset))
 
 
-@app.command()
+@group.command()
 def impact(
     context: typer.Context,
     changed: Changed = None,
@@ -105,7 +104,7 @@ def impact(
     )
 
 
-@app.command()
+@group.command()
 def tests(
     context: typer.Context,
     changed: Changed = None,
@@ -124,7 +123,7 @@ def tests(
     (pager.print_bare if bare else pager.print)(found)
 
 
-@app.command()
+@group.command()
 def path(
     context: typer.Context,
     start: Annotated[str, typer.Argument(metavar="A", help="A symbol or a path.")],
@@ -140,7 +139,7 @@ def path(
     pager.print(pager.graph().path(start, goal, guesses=guesses, limit=pager.limit, offset=offset))
 
 
-@app.command()
+@group.command()
 def cycles(
     context: typer.Context,
     path: Folder = "",
@@ -154,7 +153,7 @@ def cycles(
     pager.print(pager.graph().cycles(path, limit=pager.limit, offset=offset))
 
 
-@app.command()
+@group.command()
 def edges(
     context: typer.Context,
     path: Folder = "",
@@ -170,7 +169,7 @@ def edges(
     pager.print(pager.graph().edges(path, kinds=kind or (), guesses=guesses, limit=pager.limit, offset=offset))
 
 
-@app.command()
+@group.command()
 def export(
     context: typer.Context,
     around: Annotated[

@@ -38,6 +38,7 @@ def test_a_served_call_imports_next_to_nothing(shop):
         "cli",
         "cli.launcher",
         "cli.streams",
+        "cli.served",
         "cli.server",
         *(f"cli.server.{n}" for n in ("address", "client", "wire")),
     }
