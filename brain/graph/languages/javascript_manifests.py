@@ -1,16 +1,13 @@
 """Reads `tsconfig.json`, `package.json` and the list of a workspace's packages. What is malformed reads as empty."""
 
-import json
 import re
 from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
 from brain.graph.project import Project, folder_of, folders_above, join, normalise
+from brain.jsonc import parse_jsonc
 
 MAX_CONFIGS = 32  # followed from one `tsconfig.json`
-_STRING = r'("(?:[^"\\\n]|\\.)*+"?)'
-_COMMENT = re.compile(_STRING + r"|//.*|/\*(?s:.*?)(?:\*/|\Z)")
-_LAST_COMMA = re.compile(_STRING + r"|,(?=\s*+[\]}])")
 _PNPM_PACKAGES = re.compile(r"^packages:(.*+(?:\n(?:[ \t#-].*+|\r)?)*+)", re.MULTILINE)
 _PNPM_PATTERN = re.compile(r"""#.*|[\w!*.@][^\s,"'\]]*""")
 
@@ -21,11 +18,9 @@ class Aliases(NamedTuple):
 
 
 def read_json(project: Project, path: str) -> dict[str, Any]:
-    """JSON with comments and trailing commas."""
-    text = _LAST_COMMA.sub(r"\1", _COMMENT.sub(r"\1", project.text(path)))
     try:
-        return table(json.loads(text))
-    except (ValueError, RecursionError):
+        return table(parse_jsonc(project.text(path)))
+    except ValueError:
         return {}
 
 
