@@ -95,11 +95,11 @@ def peers_on_django(clones: Path, peers: Path, runs: int) -> Figures:
         env = clean_env(home, SEMBLE_MODEL_NAME=str(peers / "semble-model"), HF_HUB_OFFLINE="1")
         semble, options = Tool(str(peers / "semble/bin/semble"), folder, env), (".", "-k", "10", "--format", "text")
 
-        def first_index() -> float:
+        def index_anew() -> float:
             shutil.rmtree(home / ".cache", ignore_errors=True)
             return semble.run("search", QUESTIONS[0], *options)
 
-        figures["semble first"] = median(first_index() for _ in range(runs))
+        figures["semble first"] = median(index_anew() for _ in range(runs))
         figures["semble search"] = typical(lambda question: semble.run("search", question, *options), QUESTIONS)
         figures["semble edit"] = edit_then_search(semble, *options)
         figures["ripgrep"] = typical(lambda word: Tool("rg", folder, env).run(word, "."), ["redirect"], rounds=31)
@@ -112,27 +112,33 @@ def peers_on_django(clones: Path, peers: Path, runs: int) -> Figures:
     return figures
 
 
-def first_runs(brain: Tool, question: str, runs: int) -> Figures:
-    figures = {"index": median(reset(brain).run("index", "--no-vectors") for _ in range(runs))}
+def first_index(brain: Tool, runs: int) -> Figures:
+    seconds = median(reset(brain).run("index", "--no-vectors") for _ in range(runs))
     with reset(brain).peak_memory() as samples:
-        brain.run("context", question)
+        brain.run("index", "--no-vectors")
+        brain.run("context", QUESTIONS[0])
         time.sleep(3)  # the vectors' process has started by then
-    figures["memory"] = max(samples)
-    figures["first context"] = median(reset(brain).run("context", question) for _ in range(runs))
-    firsts = [reset(brain).run("search", question) for _ in range(runs)]
+    return {"index": seconds, "memory": max(samples)}
+
+
+def first_answers(brain: Tool, runs: int) -> Figures:
+    context = median(reset(brain).run("context", QUESTIONS[0]) for _ in range(runs))
+    searches = [reset(brain).run("search", QUESTIONS[0]) for _ in range(runs)]
     started = time.perf_counter()
     wait_for_vectors(brain, Tier.SOURCE)
-    figures |= {"first": median(firsts), "vectors": firsts[-1] + time.perf_counter() - started}
-    settle(brain)
-    return figures
+    vectors = searches[-1] + time.perf_counter() - started
+    return {"first context": context, "first": median(searches), "vectors": vectors}
 
 
 def brain_on_django(clones: Path, runs: int) -> Figures:
     with checkout(clones, "django") as folder, brain_in(folder) as brain:
-        figures = first_runs(brain, QUESTIONS[0], runs)
+        figures = first_index(brain, runs) | first_answers(brain, runs)
+        settle(brain)
         for command in ("search", "context"):
             figures[command] = typical(lambda question, name=command: brain.run(name, question), QUESTIONS, rounds=5)
         figures["callers"] = typical(lambda symbol: brain.run("graph", "callers", symbol), SYMBOLS, rounds=5)
+        figures["why"] = typical(lambda symbol: brain.run("why", symbol), SYMBOLS, rounds=5)
+        figures["prime"] = typical(brain.run, ["prime"], rounds=15)
         figures["off"] = typical(lambda question: brain.run("search", question, BRAIN_SERVER="off"), QUESTIONS, 2)
         figures["idle"] = brain.memory()
         brain.run("search", "warm up")
@@ -152,7 +158,8 @@ def brain_on_ten_djangos(clones: Path) -> Figures:
         git(folder, "init", "--quiet")
         git(folder, "add", "--all")
         with brain_in(folder) as brain:
-            figures = first_runs(brain, QUESTIONS[0], runs=1)
+            figures = first_index(brain, runs=1)
+            settle(brain)
             figures["search"] = typical(lambda question: brain.run("search", question), QUESTIONS, rounds=5)
     return {f"ten {name}": value for name, value in figures.items()}
 
@@ -185,6 +192,8 @@ ROWS = [
     ("`context`, warm", "context", "codegraph explore", 1 / 2),
     ("`graph callers`, warm", "callers", "ripgrep", 1),
     ("`graph callers`, warm", "callers", "codegraph callers", 1 / 2),
+    ("`why`, warm", "why", "search", 2),
+    ("`prime`, warm", "prime", "search", 2),
     ("`search`, server off", "off", "semble search", 1 / 2),
     ("Edit a file, then search for it", "edit", "semble edit", 1 / 10),
     ("First answer in a new worktree", "worktree", "index", 1 / 4),
@@ -206,15 +215,22 @@ def main() -> None:
     options = parser.parse_args()
     figures = {f"{limit} MB": float(limit) for limit in (300, 500, 1500)}
     figures |= peers_on_django(options.clones, options.peers.resolve(), options.runs)
-    figures |= brain_on_django(options.clones, options.runs)
-    figures |= {} if "vault" in options.skip else brain_on_the_vault(options.clones, options.runs)
-    figures |= {} if "ten" in options.skip else brain_on_ten_djangos(options.clones)
     print("| Measure (seconds unless stated) | Brain | Against | Ratio | Target |\n|---|---|---|---|---|")
+    report(figures, brain_on_django(options.clones, options.runs))
+    if "vault" not in options.skip:
+        report(figures, brain_on_the_vault(options.clones, options.runs))
+    if "ten" not in options.skip:
+        report(figures, brain_on_ten_djangos(options.clones))
+
+
+def report(figures: Figures, new: Figures) -> None:
+    figures |= new
     for title, ours, theirs, target in ROWS:
-        if ours in figures:
+        if ours in new:
             ratio = figures[ours] / figures[theirs]
             verdict = f"{target:.2g}{'' if ratio <= target else ', **missed**'}"
-            print(f"| {title} | {figures[ours]:.3g} | {theirs}: {figures[theirs]:.3g} | {ratio:.2f} | {verdict} |")
+            against = f"{theirs}: {figures[theirs]:.3g}"
+            print(f"| {title} | {figures[ours]:.3g} | {against} | {ratio:.2f} | {verdict} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -87,9 +87,8 @@ def _as_refusal(error: Exception) -> BrainError:
     if isinstance(error, typer.TyperException):
         context = getattr(error, "ctx", None)
         cause = error.format_message().rstrip(".") or "Missing command"
-        return UsageError(
-            f"{cause}{' See' if cause.endswith('?') else '; see'} `{context.command_path if context else 'brain'} --help`"
-        )
+        see = " See" if cause.endswith("?") else "; see"
+        return UsageError(f"{cause}{see} `{context.command_path if context else 'brain'} --help`")
     if isinstance(error, (OSError, apsw.FullError, apsw.IOError, apsw.CantOpenError, apsw.ReadOnlyError)):
         return BrainError("system", f"{error}; check the disk's free space and the folder's permissions")
     return BrainError("internal", f"{error!r}; run again with BRAIN_DEBUG=1 to see where, and report it")

@@ -10,6 +10,7 @@ from brain.store.query import Definition, Query, Source
 
 MOST_GO_NAMES = 8
 _ATTRIBUTE = re.compile(r"@[\w.]*Test\w*|#\[[\w:]*test|\[(?:Fact|Theory|Test)")
+_JUNIT_3 = re.compile(r"(?:[A-Z]\w*\.)+test\w*")
 _MARKED_BY_ATTRIBUTE = ("java", "kotlin", "rust", "csharp")
 _NAMED_BY_RULE = ("python", "go")
 _CRATE = re.compile(r"(?:(.*?)/)??(src|tests)/(.*)\.rs")
@@ -44,7 +45,7 @@ def is_runnable(query: Query, definition: Definition) -> bool:
         return False
     if source.language in _MARKED_BY_ATTRIBUTE:
         head = "\n".join(query.lines(source.id)[symbol.start_line - 1 : symbol.line])
-        return bool(_ATTRIBUTE.search(head)) or (source.language == "java" and ".test" in symbol.name)
+        return bool(_ATTRIBUTE.search(head) or (source.language == "java" and _JUNIT_3.fullmatch(symbol.name)))
     if source.language == "python" and symbol.kind == "function":
         decorators = (
             query.lines(source.id)[symbol.start_line - 1 : symbol.line - 1] if symbol.line > symbol.start_line else []

@@ -5,6 +5,7 @@ import re
 MAX_CHARACTERS = 300
 _OPENING = re.compile(r"""(?:@\w*doc +)?(?:[rRuU]|~[sS])?(?:\"\"\"|'''|["'])|/\*+!?|--\[\[|=begin""")
 _CLOSINGS = ('"""', "'''", "*/", "]]", "=end", '"', "'")
+_BANNER_ENDS = tuple(mark * 3 for mark in "-=*/#~")
 _MARGIN = re.compile(r"\s*(?://[/!]?|#+:?|--+|\*+(?!\S))?")
 _MARKUP = re.compile(r"</?(?:summary|p|para)>")
 
@@ -25,6 +26,8 @@ def first_paragraph(doc: str) -> str:
     paragraph: list[str] = []
     for line in _MARKUP.sub("", doc[: MAX_CHARACTERS * 4]).split("\n"):
         words = _MARGIN.sub("", line, count=1).strip()
+        if words.endswith(_BANNER_ENDS):
+            words = words.strip(" -=*/#~")
         if words.strip("-=*/#~") and not words.startswith(("@", "<param", "<returns")):
             paragraph.append(words)
         elif paragraph:

@@ -126,6 +126,12 @@ def test_changed_tests_are_recognised_in_each_language(repo):
     assert set(runs(repo.project().graph.tests(diff="HEAD"))) == expected
 
 
+def test_a_method_inside_a_java_test_is_no_test(repo):
+    test = "class ATest {\n  @Test void testAdd() { new Thread() { public void run() { new Cart().add(); } }; }\n}\n"
+    repo.write({"tests/Cart.java": "class Cart { void add() {} }\n", "tests/ATest.java": test})
+    assert runs(repo.project().graph.tests("Cart.add")) == ["ATest#testAdd"]
+
+
 @pytest.mark.parametrize(
     ("language", "path", "symbol", "expected"),
     [
