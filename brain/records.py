@@ -49,3 +49,4 @@ class Document(NamedTuple):
     decision: str = ""  # a `vault.decisions.DecisionRecord` as JSON
     remembered: str = ""  # a `vault.facts.FactRecord` as JSON
     warnings: Sequence[str] = ()
+    status: str = ""  # of a spec or task, as far as this one file says
