@@ -127,7 +127,7 @@ def test_changed_tests_are_recognised_in_each_language(repo):
 
 
 def test_a_method_inside_a_java_test_is_no_test(repo):
-    test = "class ATest {\n  @Test void testAdd() { new Thread() { public void run() { new Cart().add(); } }; }\n}\n"
+    test = "class ATest {\n@Test void testAdd() {\nnew Thread() { void run() { new Cart().add(); } };\n}\n}\n"
     repo.write({"tests/Cart.java": "class Cart { void add() {} }\n", "tests/ATest.java": test})
     assert runs(repo.project().graph.tests("Cart.add")) == ["ATest#testAdd"]
 
