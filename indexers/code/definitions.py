@@ -149,7 +149,7 @@ class _Margins:
             first = syntax.line(node.start_byte)
             before = syntax.source[syntax.line_starts[first - 1] : node.start_byte]
             if line - 1 in syntax.leading:
-                if syntax.source[node.end_byte : syntax.line_starts[line - 1]].rstrip().endswith((b";", b"}")):
+                if syntax.source[node.end_byte : syntax.line_starts[line - 1]].rstrip().endswith((b";", b"{", b"}")):
                     break  # it decorates something on its own line
             elif before.strip() or syntax.source.startswith(b"#!", node.start_byte):
                 break
