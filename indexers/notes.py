@@ -1,15 +1,16 @@
-"""Turns a Markdown file into a note, spec, decision or fact, cut at its headings."""
+"""Turns a Markdown file into a note, spec, task, decision or fact, cut at its headings."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
-from brain.records import Chunk, Document, Kind, Link
+from brain.records import Chunk, Document, Link
 from indexers.plain import cut_lines
 from vault.decisions.reading import read_decision
 from vault.facts import read_fact
 from vault.markdown import Heading
 from vault.note import Note, parse_note
+from vault.specs.standing import Standing, standing_of, stated_status
 
 MAX_SECTION_CHARACTERS = 4000
 
@@ -18,20 +19,22 @@ def read_note(path: str, text: str, decision_folders: Sequence[str] = ()) -> Doc
     note = parse_note(path, text)
     if note.type == "fact":
         return _fact(note)
-    record = None if note.type == "spec" else read_decision(note, decision_folders)
-    is_spec = note.type == "spec" or "specs" in path.casefold().split("/")[:-1]
-    kind: Kind = "decision" if record else "spec" if is_spec else "note"
+    standing = standing_of(note)
+    record = None if standing else read_decision(note, decision_folders)
+    if not (standing or record) and "specs" in path.casefold().split("/")[:-1]:
+        standing = Standing("spec", note.title, stated_status(note))
     ids = record.aliases if record else note.front_matter.texts("id")
     return Document(
-        kind,
+        "decision" if record else standing.kind if standing else "note",
         "markdown",
         list(_chunks(note)),
-        title=record.title if record else note.title,
-        aliases=list(dict.fromkeys((*ids, *note.aliases))),
+        title=(record or standing or note).title,
+        aliases=list(dict.fromkeys((*ids, *note.aliases, *(standing.names if standing else ())))),
         tags=note.tags,
         links=[Link(*link) for link in note.links],
         decision=record.to_json() if record else "",
         warnings=list(filter(None, (note.front_matter.warning, *(record.warnings if record else ())))),
+        status=standing.status if standing else "",
     )
 
 

@@ -1,0 +1,17 @@
+"""Specs in Markdown: our own, and those that spec-kit, OpenSpec and Backlog.md keep.
+
+Take `docs/specs/login/02-spec.md`:
+
+    ---
+    type: spec
+    spec: login
+    phase: spec
+    ---
+    ## Requirements
+    - R1: Five failed attempts lock the account.
+
+`layouts` says from a path alone which tool's folder a file lies in, and `standing` which kind and status a note is
+indexed with. `lifecycle` names the phases and their files, and `requirements` finds `R1`, and the lines that give it a
+task or evidence. `templates` writes new notes, and `dashboard` the Obsidian base that lists them. `layouts` and
+`lifecycle` import no parser.
+"""

@@ -1,0 +1,67 @@
+"""Tells from a path which tool's folder a file lies in."""
+
+import re
+from typing import Literal, NamedTuple
+
+Tool = Literal["spec-kit", "openspec"]
+
+CHECKLIST = "tasks.md"
+
+_OPENSPEC_CHANGE = re.compile(r"(?:.*/)?openspec/changes/(?P<archive>archive/)?(?!archive/)(?P<name>[^/]+)(?=/)", re.I)
+_OPENSPEC_CAPABILITY = re.compile(r"(?:.*/)?openspec/specs/(?P<name>.+)(?=/[^/]+$)", re.I)
+_SPEC_KIT_FEATURE = re.compile(
+    r"(?:.*/)?specs/(?P<name>[^/]+)"
+    r"(?=/(?:(?:spec|plan|tasks|research|data-model|quickstart)\.md$|contracts/|checklists/))",
+    re.I,
+)
+_CONSTITUTION = re.compile(r"(?:.*/)?\.specify/memory(?=/(?P<name>constitution)\.md$)", re.I)
+_BACKLOG_TASK = re.compile(
+    r"(?:^|/)(?P<archive>archive/)?(?P<folder>tasks|completed|drafts)/(?P<id>[a-z][\w-]*?-\d+(?:\.\d+)*) - [^/]*$", re.I
+)
+
+
+class Folder(NamedTuple):
+    """One feature, change or capability."""
+
+    tool: Tool
+    path: str
+    name: str
+    head: str  # the path of the file that stands for it
+    status: str = ""  # where its place tells
+
+    @property
+    def checklist(self) -> str:
+        return f"{self.path}/{CHECKLIST}"
+
+
+class BacklogTask(NamedTuple):
+    id: str
+    status: str  # where its place tells
+
+
+def folder_of(path: str) -> Folder | None:
+    if found := _OPENSPEC_CHANGE.match(path):
+        status = "archived" if found["archive"] else ""
+        return Folder("openspec", found[0], found["name"], f"{found[0]}/proposal.md", status)
+    if found := _OPENSPEC_CAPABILITY.match(path):
+        return Folder("openspec", found[0], found["name"], f"{found[0]}/spec.md", "current")
+    if found := _SPEC_KIT_FEATURE.match(path):
+        return Folder("spec-kit", found[0], found["name"], f"{found[0]}/spec.md")
+    if found := _CONSTITUTION.match(path):
+        return Folder("spec-kit", found[0], found["name"], path, "current")
+    return None
+
+
+def backlog_task(path: str) -> BacklogTask | None:
+    """Known by its file name, since a project can give Backlog.md's folder any name."""
+    found = _BACKLOG_TASK.search(path)
+    if not found:
+        return None
+    is_draft = found["folder"].casefold() == "drafts"
+    return BacklogTask(found["id"], "archived" if found["archive"] else "draft" if is_draft else "")
+
+
+def specs_folder(path: str) -> str | None:
+    """What comes before the `specs/` or `openspec/` folder that the file lies in."""
+    found = re.search(r"(?:^|(?<=/))(?:open)?specs?/", path, re.I)
+    return path[: found.start()] if found else None

@@ -1,0 +1,32 @@
+"""The levels, phases and statuses of a spec, and the names of its files."""
+
+import posixpath
+from typing import Literal
+
+Level = Literal["lite", "full"]
+
+PHASES: dict[str, tuple[str, ...]] = {
+    "lite": ("spec", "tasks", "execution", "closing"),
+    "full": ("brief", "spec", "design", "tasks", "execution", "verify", "closing"),
+}
+DRAFT, ACTIVE, CLOSED = "draft", "active", "closed"
+PENDING, DONE = "pending", "done"  # of a phase, which is `ACTIVE` in between
+ARCHIVED = "archived"
+
+# A spec with one of these says nothing about today's code.
+RETIRED = frozenset({"superseded", "rejected", "deprecated", "withdrawn", "abandoned", "cancelled"})
+
+
+def status_in(phase: str) -> str:
+    return ACTIVE if phase in ("execution", "verify", "closing") else DRAFT
+
+
+def phase_stem(phase: str) -> str:
+    """Numbered, so that a file list shows them in order."""
+    return f"{PHASES['full'].index(phase) + 1:02}-{phase}"
+
+
+def primary_beside(path: str) -> str:
+    """Where the primary note is, if the file is a phase of a full spec."""
+    folder = posixpath.dirname(path)
+    return f"{folder}/{posixpath.basename(folder)}.md"
