@@ -6,7 +6,13 @@ from typing import NamedTuple
 
 from brain.harnesses import HARNESSES, Harness
 
-AGENT_VARIABLES = ("BRAIN_ACTOR", "BRAIN_SESSION", *(name for harness in HARNESSES for name in harness.variables))
+OPENED_BY = "BRAIN_OPENED_BY"  # set inside a terminal that an agent opened
+AGENT_VARIABLES = (
+    "BRAIN_ACTOR",
+    "BRAIN_SESSION",
+    OPENED_BY,
+    *(name for harness in HARNESSES for name in harness.variables),
+)
 
 _INTERPRETER = re.compile(r"node(?:js)?|bun|deno|python[\d.]*|(?:ba|da|z)?sh", re.IGNORECASE)
 _SCRIPT_ENDING = re.compile(r"\.(?:[cm]?js|ts|py|sh|exe)$")

@@ -1,8 +1,9 @@
 """Where the server of a project listens."""
 
 import os
-import stat
 import sys
+
+from brain.sockets import socket_folder
 
 INSTALLED_IN = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
 _LONGEST_FOLDER = 70  # bytes; our two names follow, and the whole path of a socket may have 107
@@ -12,15 +13,10 @@ _PRIME = 2**64 - 59  # a remainder by it is a hash that needs no import
 class Address:
     def __init__(self, project: str, runtime_folder: str) -> None:
         self.project = project
-        self.folder = os.path.join(runtime_folder, f"brain-{os.geteuid()}")
+        self.folder = socket_folder(runtime_folder)
         # In a container, the same path can be another folder.
         identity = os.fsencode("\0".join((project, str(os.stat(project).st_ino), INSTALLED_IN, sys.prefix)))
         self.socket = f"{self.folder}/{int.from_bytes(identity) % _PRIME:016x}"
-
-    def is_private(self) -> bool:
-        """Whether only this user can open the socket's folder. It must exist."""
-        found = os.lstat(self.folder)
-        return stat.S_ISDIR(found.st_mode) and found.st_uid == os.geteuid() and not found.st_mode & 0o077
 
 
 def find_address(folder: str, env: dict[str, str]) -> Address | None:

@@ -6,6 +6,7 @@ import struct
 import threading
 from contextlib import suppress
 
+from brain import sockets
 from cli.server import wire
 from cli.streams import STDERR, Streams
 
@@ -23,7 +24,7 @@ class Caller(Streams):
     def read(self) -> bytes:
         self.send(wire.READ)
         try:
-            return bytes(wire.receive(self.connection)[1])
+            return bytes(sockets.receive(self.connection)[1])
         except OSError:
             raise KeyboardInterrupt from None
 
@@ -49,7 +50,7 @@ class Caller(Streams):
     def send(self, *message: object) -> None:
         with self._sending:
             try:
-                self.connection.sendall(wire.encode(*message))
+                self.connection.sendall(sockets.encode(*message))
             except OSError:
                 self.hang_up()
 
@@ -57,7 +58,7 @@ class Caller(Streams):
         """It never waits, and is too short to be sent in part."""
         if self._sending.acquire(blocking=False):
             with suppress(OSError):
-                self.connection.send(wire.encode(wire.HEARTBEAT), socket.MSG_DONTWAIT)
+                self.connection.send(sockets.encode(wire.HEARTBEAT), socket.MSG_DONTWAIT)
             self._sending.release()
 
     def hang_up(self) -> None:

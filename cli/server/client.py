@@ -4,6 +4,7 @@ import _socket
 import os
 import time
 
+from brain import sockets
 from cli.server import wire
 from cli.server.address import Address
 from cli.streams import STDERR, STDIN, STDOUT, Streams
@@ -19,12 +20,11 @@ class Connection:
     """Raises `OSError` when the server is not there, goes away or falls silent."""
 
     def __init__(self, address: Address) -> None:
-        if not address.is_private():
-            raise PermissionError(f"others can open {address.folder}")
+        sockets.require_private(address.folder)
         self._socket = _socket.socket(_socket.AF_UNIX)
         self._socket.settimeout(wire.SILENCE_SECONDS)
         self._socket.connect(address.socket)
-        self.process = wire.peer_process(self._socket)
+        self.process = sockets.peer_process(self._socket)
         self.umask = 0
 
     def close(self) -> None:
@@ -34,13 +34,13 @@ class Connection:
         _, self.umask = self._receive()
 
     def ask(self, request: str) -> "Any":
-        self._socket.sendall(wire.encode(request))
+        self._socket.sendall(sockets.encode(request))
         return self._await_answer(Streams())[0]
 
     def run(self, arguments: list[str], folder: str, env: dict[str, str], streams: Streams) -> tuple[int, Output]:
         """The exit code, and the output, none of which is printed yet."""
         terminals = [streams.terminal_size(stream) for stream in (STDIN, STDOUT, STDERR)]
-        self._socket.sendall(wire.encode(wire.RUN, arguments, folder, env, terminals))
+        self._socket.sendall(sockets.encode(wire.RUN, arguments, folder, env, terminals))
         try:
             code, output = self._await_answer(streams)
         except KeyboardInterrupt:
@@ -56,11 +56,11 @@ class Connection:
             if kind == wire.NOTICE:
                 streams.write(STDERR, content[0])
             elif kind == wire.READ:
-                self._socket.sendall(wire.encode(wire.INPUT, streams.read()))
+                self._socket.sendall(sockets.encode(wire.INPUT, streams.read()))
 
     def _receive(self) -> "tuple[Any, ...]":
         try:
-            while (message := wire.receive(self._socket))[0] == wire.HEARTBEAT:
+            while (message := sockets.receive(self._socket))[0] == wire.HEARTBEAT:
                 pass
             return message
         except TimeoutError:
@@ -77,7 +77,7 @@ class Connection:
             self._socket.settimeout(wire.HEARTBEAT_SECONDS)
             deadline = time.monotonic() + wire.HEARTBEAT_SECONDS
             while time.monotonic() < deadline:
-                kind, *content = wire.receive(self._socket)
+                kind, *content = sockets.receive(self._socket)
                 if kind == wire.NOTICE:
                     streams.write(STDERR, content[0])
         except OSError:

@@ -8,6 +8,7 @@ import time
 from contextlib import suppress
 from typing import TYPE_CHECKING, NoReturn
 
+from brain import sockets
 from cli.server import wire
 from cli.server.address import INSTALLED_IN
 from cli.server.caller import Caller
@@ -75,7 +76,7 @@ class Resident:
     def _attend(self, caller: Caller) -> None:
         try:
             with suppress(OSError):  # with no answer, the caller runs the call itself
-                wire.peer_process(caller.connection)
+                sockets.peer_process(caller.connection)
                 caller.send(wire.GREETING, self._umask)
                 self._obey(caller)
         finally:
@@ -83,7 +84,7 @@ class Resident:
             caller.close()
 
     def _obey(self, caller: Caller) -> None:
-        request, *details = wire.receive(caller.connection)
+        request, *details = sockets.receive(caller.connection)
         if request == wire.STOP:
             self._leave(last_to_hear=caller)
         elif request == wire.STATUS:
