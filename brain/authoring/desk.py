@@ -9,7 +9,7 @@ from brain.authoring.evidence import locate
 from brain.errors import BrainError, UsageError
 from brain.ledger import Ledger
 from brain.lookup import Place
-from brain.policy.redaction import redact
+from brain.redaction.text import redact
 from brain.settings.config import Settings
 from brain.store.query import Query
 from vault.drafts import Draft, EditRefused

@@ -9,7 +9,7 @@ from brain.errors import BrainError, UsageError
 from brain.git import open_git
 from brain.lookup import NotFound, Place, find_file, find_symbol
 from brain.passages import DIGEST_LENGTH
-from brain.policy.redaction import redact
+from brain.redaction.text import redact
 from brain.show import find_passages
 from brain.store.query import Query
 from vault.evidence import Evidence

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 from brain.catalog.files import Files
 from brain.catalog.items import Item, revision_of
 from brain.errors import SkipFile
-from brain.policy.structured import redact_json
+from brain.redaction.structured import redact_json
 
 TABLES = ("mcpServers", "mcp_servers", "mcp")
 URL_KEYS = ("url", "httpUrl", "serverUrl")

@@ -15,7 +15,7 @@ from brain.errors import BrainError, UsageError
 from brain.ledger import Ledger
 from brain.ledger.identity import LINEAGE
 from brain.listener import Listener
-from brain.policy.redaction import redact
+from brain.redaction.text import redact
 
 DEFAULT_TOKENS = 5000
 MAX_NAME_CHARACTERS = 200

@@ -8,7 +8,7 @@ from brain.catalog.files import Files
 from brain.catalog.integrations import read_integrations
 from brain.catalog.items import Item, collate
 from brain.errors import SkipFile, UsageError
-from brain.policy.redaction import redact
+from brain.redaction.text import redact
 
 
 class Shelves(NamedTuple):

@@ -15,8 +15,8 @@ from brain.errors import BrainError, SkipFile
 from brain.explore.mentions import find_mentions
 from brain.explore.subjects import Subject
 from brain.git import Git, fields
-from brain.policy.redaction import redact
 from brain.records import Document, Symbol
+from brain.redaction.text import redact
 from brain.roles import role_of
 from brain.store.edges import Node, file_node
 from brain.store.query import Query

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from brain.git import Git
-from brain.policy.redaction import redact
+from brain.redaction.text import redact
 from brain.store.history import Commit, FileChange, Verb
 
 MAX_MESSAGE_CHARACTERS = 4000

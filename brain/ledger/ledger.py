@@ -101,7 +101,7 @@ class Ledger:
                 return self._start_segment(clone, keep=0)
 
     def _content(self, action: str, data: Mapping[str, Any], task: str | None) -> dict[str, Any]:
-        from brain.policy.structured import redact_json
+        from brain.redaction.structured import redact_json
 
         lineage = self._identity["lineage"] | ({"task": task} if task else {})
         content: dict[str, Any] = redact_json({**self._identity, "lineage": lineage, "data": data})

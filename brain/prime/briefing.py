@@ -10,10 +10,10 @@ from brain.catalog.library import Library
 from brain.context.formats import compact_json
 from brain.facts.validity import valid_facts
 from brain.ledger.home import find_home
-from brain.policy.redaction import redact
 from brain.prime import sections
 from brain.prime.overview import overview_of
 from brain.prime.sections import Section
+from brain.redaction.text import redact
 from brain.settings.config import Commands
 from brain.store.query import Query
 

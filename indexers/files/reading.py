@@ -7,10 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from brain.errors import SkipFile
-from brain.policy.redaction import Syntax, redact
+from brain.redaction.files import syntax_of
+from brain.redaction.text import redact
 from indexers.files import skipping
-
-CONFIG_SUFFIXES = frozenset("cfg cnf conf example ini npmrc properties sample yaml yml".split())
 
 
 class FileText(NamedTuple):
@@ -38,7 +37,7 @@ def decode_file(path: str, data: bytes) -> FileText:
 
 
 def redact_file(path: str, text: str) -> str:
-    return redact(text, _syntax_of(path))
+    return redact(text, syntax_of(path))
 
 
 def _read_bytes(place: str) -> bytes:
@@ -49,11 +48,6 @@ def _read_bytes(place: str) -> bytes:
         start = file.read(skipping.SNIFFED_BYTES)
         _skip_if(skipping.reason_by_size(status.st_size) or skipping.reason_by_bytes(start))
         return start + file.readall() if status.st_size > len(start) else start
-
-
-def _syntax_of(path: str) -> Syntax:
-    suffix = skipping.suffix_of(path)
-    return "code" if suffix in skipping.SOURCE_SUFFIXES else "config" if suffix in CONFIG_SUFFIXES else "unknown"
 
 
 def _skip_if(reason: str | None) -> None:

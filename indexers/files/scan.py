@@ -13,10 +13,10 @@ from brain.git import fields, open_git
 from brain.settings.config import Settings
 from brain.settings.files import IGNORE_FILE
 from brain.settings.root import is_too_wide
+from brain.stamps import stamp_of
 from indexers.files.areas import Area, GitArea, PlainArea, is_linked_worktree
 from indexers.files.ignoring import Patterns
 from indexers.files.skipping import reason_by_name
-from indexers.files.stamps import stamp_of
 
 MAX_FILES = 500_000
 NEVER_LISTED = (".git", ".brain")

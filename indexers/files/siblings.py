@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from indexers.files.stamps import UNSETTLED, stamp_of
+from brain.stamps import UNSETTLED, stamp_of
 from indexers.files.survey import Survey, printable
 
 

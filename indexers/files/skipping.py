@@ -2,24 +2,15 @@
 
 import re
 
+from brain.redaction.files import holds_credentials, is_environment_file, suffix_of
+
 MAX_FILE_BYTES = 4 * 1024 * 1024
 SNIFFED_BYTES = 8000  # as far as git looks for a NUL
 HEADER_CHARACTERS = 2000
 MINIFIED_LINE = 1000
 
-ENV_TEMPLATES = frozenset({"example", "sample", "template", "dist", "defaults", "tpl", "tmpl", "schema"})
-SOURCE_SUFFIXES = frozenset(
-    "c cc cjs cpp cs cts cxx dart ex exs go groovy h hh hpp java js jsx kt kts lua m mjs mts php pl py pyi rb rs "
-    "scala svelte swift ts tsx vue".split()
-)
 PROSE_SUFFIXES = frozenset("adoc markdown md mdx org rst tex txt".split())
 MINIFIABLE_SUFFIXES = frozenset("cjs css geojson htm html js json mjs svg xml".split())
-SECRET_NAMES = frozenset(
-    ".envrc .git-credentials .htpasswd .netrc .pgpass .pypirc .vault_pass _netrc credentials.json id_dsa id_ecdsa "
-    "id_ecdsa_sk id_ed25519 id_ed25519_sk id_rsa kubeconfig secrets.json secrets.toml secrets.yaml secrets.yml".split()
-)
-SECRET_PATHS = ("/.aws/credentials", "/.docker/config.json", "/.kube/config", ".tfstate.backup")
-SECRET_SUFFIXES = frozenset("jks kdbx key keystore keytab p12 p8 pem pfx ppk tfstate".split())
 LOCK_FILES = frozenset(
     "bun.lock cargo.lock composer.lock deno.lock flake.lock gemfile.lock go.sum go.work.sum gradle.lockfile mix.lock "
     "npm-shrinkwrap.json package-lock.json package.resolved packages.lock.json pdm.lock pipfile.lock pixi.lock "
@@ -43,16 +34,11 @@ KEEP_OUT = re.compile(
 )
 
 
-def suffix_of(path: str) -> str:
-    _, dot, suffix = path.rpartition("/")[2].rpartition(".")
-    return suffix.lower() if dot else ""
-
-
 def reason_by_name(path: str) -> str | None:
-    name, suffix = path.rpartition("/")[2].lower(), suffix_of(path)
-    if _is_environment_file(name, suffix):
+    name = path.rpartition("/")[2].lower()
+    if is_environment_file(path):
         return "secret: an environment file"
-    if name in SECRET_NAMES or suffix in SECRET_SUFFIXES or f"/{path}".endswith(SECRET_PATHS):
+    if holds_credentials(path):
         return "secret: a file of keys or credentials"
     if name in LOCK_FILES:
         return "generated: a lock file"
@@ -88,13 +74,6 @@ def reason_by_text(path: str, text: str) -> str | None:
     if _says_generated(text[:HEADER_CHARACTERS]):
         return "generated: its header says so"
     return "minified" if suffix in MINIFIABLE_SUFFIXES and _is_minified(text) else None
-
-
-def _is_environment_file(name: str, suffix: str) -> bool:
-    if suffix != "env" and not name.startswith((".env.", ".env-", ".env_")):
-        return False
-    is_template = not ENV_TEMPLATES.isdisjoint(re.split(r"[._-]", name))
-    return not is_template and suffix not in SOURCE_SUFFIXES and suffix != "md"
 
 
 def _says_generated(start: str) -> bool:

@@ -7,11 +7,11 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from brain.settings.files import IGNORE_FILE
+from brain.stamps import UNSETTLED, stamp_of
 from indexers.files.areas import Area, GitArea
 from indexers.files.ignoring import folders_above
 from indexers.files.inotify import OVERFLOW, REMOVED, UNMOUNT, Inotify, Unwatchable
 from indexers.files.scan import MAX_FILES, Observer, Scan
-from indexers.files.stamps import UNSETTLED, stamp_of
 from indexers.files.survey import Survey, make_survey
 
 RULE_NAMES = (".git", ".gitignore", IGNORE_FILE)  # a change to one may change all of its folder

@@ -14,7 +14,7 @@ from brain.prime import overview, sections
 from brain.prime.about import About, tell_about
 from brain.prime.briefing import KEPT_TOKENS, compose
 from brain.settings.config import Commands
-from indexers.files.stamps import FINE_TICK_NS
+from brain.stamps import FINE_TICK_NS
 from vault.decisions import Decision
 from vault.facts import FactRecord
 

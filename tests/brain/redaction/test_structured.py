@@ -1,7 +1,7 @@
 import pytest
 
-from brain.policy.redaction import MARKER
-from brain.policy.structured import redact_json
+from brain.redaction.structured import redact_json
+from brain.redaction.text import MARKER
 
 KEY = "ghp_" + "a1B2" * 9
 

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from typing import Literal
 
-from brain.policy.secrets import (
+from brain.redaction.files import Syntax
+from brain.redaction.secrets import (
     NAMES_A_SECRET,
     Promise,
     has_letter_and_digit,
@@ -13,7 +13,6 @@ from brain.policy.secrets import (
     promise_of,
 )
 
-Syntax = Literal["code", "config", "unknown"]
 Span = tuple[int, int]
 
 LOOK_BEHIND = 200

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from brain.policy.redaction import MARKER, redact
+from brain.redaction.text import MARKER, redact
 
 RANDOM = "a1B2c3D4" * 5
 BEGIN, END = (f"-----{word} RSA PRIVATE" + " KEY-----" for word in ("BEGIN", "END"))

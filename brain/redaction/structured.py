@@ -4,31 +4,34 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
-from brain.policy.redaction import MARKER, redact
-from brain.policy.secrets import Promise, is_secret, promise_of
+from brain.redaction.secrets import Promise, is_secret, promise_of
+from brain.redaction.text import MARKER, Literals, redact
 
 LONGEST_NAME = 100
 
 
-def redact_json(value: Any, promise: Promise | None = None) -> Any:
+def redact_json(value: Any, literals: Literals = frozenset(), promise: Promise | None = None) -> Any:
     """A copy made of dictionaries and lists. `promise` is that of the name which holds `value`."""
     if isinstance(value, str):
-        return MARKER if promise and is_secret(promise, value) else redact(value)
+        return MARKER if promise and is_secret(promise, value) else redact(value, literals=literals)
     if isinstance(value, (list, tuple)):
         before = [None, *value]
-        return [redact_json(item, _of_option(word) or promise) for word, item in zip(before, value, strict=False)]
+        return [
+            redact_json(item, literals, _of_option(word) or promise) for word, item in zip(before, value, strict=False)
+        ]
     if isinstance(value, Mapping):
-        return _redact_object(value)
-    return MARKER if promise is Promise.PASSWORD and type(value) is int and value >= 1000 else value
+        return _redact_object(value, literals)
+    is_pin = type(value) is int and ((promise is Promise.PASSWORD and value >= 1000) or str(value) in literals)
+    return MARKER if is_pin else value
 
 
-def _redact_object(members: Mapping[Any, Any]) -> dict[str, Any]:
+def _redact_object(members: Mapping[Any, Any], literals: Literals) -> dict[str, Any]:
     copy: dict[str, Any] = {}
     for name, value in members.items():
-        key = redact(str(name))
+        key = redact(str(name), literals=literals)
         if key in copy:  # two names were secrets
             key += f" {len(copy)}"
-        copy[key] = redact_json(value, _of_name(key[-LONGEST_NAME:]))
+        copy[key] = redact_json(value, literals, _of_name(key[-LONGEST_NAME:]))
     return copy
 
 

@@ -1,0 +1,107 @@
+"""Picks out of a project's secret files the values to mask wherever they turn up.
+
+Such a file holds plain settings too, and masking `true`, `localhost` or `postgres` would damage code.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+
+from brain.redaction.files import is_environment_file, is_environment_template
+from brain.redaction.secrets import WORD, has_letter_and_digit, is_placeholder, is_random, promise_of
+from brain.redaction.text import find_secrets
+
+SHORTEST = 6
+SHORTEST_WORD = 8
+SHORTEST_UNNAMED = 12  # of a value whose name does not say what it is
+
+# One form for dotenv, INI, TOML, YAML and JSON. An entry that is commented out may still be in use.
+ENTRY = re.compile(
+    r"""(?<![\w.-]) (?P<name>[A-Za-z_][\w.-]*+) ["']? [ \t]*+ (?: = | :(?!//) | (?<=password[ ]) ) [ \t]*+
+    (?: "(?P<double>(?:[^"\\]|\\.)*+)" | '(?P<single>[^']*+)'
+      | (?P<bare>[^\s\#{\[].*?) (?=[ \t]+\#|[ \t]*$) )""",
+    re.VERBOSE | re.MULTILINE,
+)
+ESCAPE = re.compile(r"""\\([n"\\$/])""")
+PGPASS_ENTRY = re.compile(r"^(?:[^:\n]*:){4}(.+)$", re.MULTILINE)
+ADDRESS = re.compile(r"\w[\w+.-]*://.*|(?:~|\.{0,2})/[\w./-]*|[\w-]+(?:[.@][\w-]+)+(?::\d+)?")
+PLAIN_WORDS = re.compile(r"[A-Za-z]+(?:[_ -][A-Za-z]+)?")
+LONG_RUN = re.compile(r"[A-Za-z0-9]{24,}")
+
+SECRET_WORDS = frozenset("auth cookie pepper pin pw salt seed mnemonic signature".split())
+SETTING_WORDS = frozenset(
+    "algorithm arn backend branch bucket class cluster commit database date db dir domain driver email endpoint engine "
+    "env file format host hosts id image issuer level locale mode model module name namespace options opts origin "
+    "origins path port prefix project provider queue region release schema server sha table tag timezone topic type tz "
+    "uri url user username version zone".split()
+)
+PUBLIC_WORDS = frozenset({"public", "publishable"})
+# What people set on their own machine, and write all over code and docs.
+STAND_INS = re.compile(
+    r"""(?: [\W_] | my | a | the | not | so | super | top | very | pass(?:word|wd)? | secret | key | token | api | auth
+    | jwt | app | db | admin | root | user | guest | test(?:ing)? | dev(?:elopment)? | local(?:host)? | prod(?:uction)?
+    | default | example | sample | dummy | fake | demo | change | replace | me | this | it | insecure
+    | postgres(?:ql)? | mysql | mariadb | mongo(?:db)? | redis | rabbitmq | minio | elastic | docker | django | laravel
+    | basic | bearer | oauth2? | disabled | enabled | (?:123456(?:7(?:8(?:90?)?)?)?|0{6}) (?!\d) ){1,8}""",
+    re.VERBOSE | re.IGNORECASE,
+)
+
+
+def secret_values(files: Mapping[str, str], names: Iterable[str] = ()) -> set[str]:
+    """`files` are texts by path, templates such as `.env.example` among them. `names` are the project's own."""
+    secret: set[str] = set()
+    public = set(names)
+    for path, text in files.items():
+        entries = list(_entries(path, text))
+        if is_environment_template(path):
+            public.update(value for _, value in entries)
+            continue
+        public.update(value for name, value in entries if _is_setting(name))
+        secret.update(text[start:end] for start, end in find_secrets(text, "code"))
+        for name, value in entries:
+            secret.update(_secrets_in(name, value, is_environment_file(path)))
+    return {value for value in secret if _is_distinct(value) and (value not in public or _is_generated(value))}
+
+
+def _entries(path: str, text: str) -> Iterator[tuple[str, str]]:
+    if path.endswith(".pgpass"):
+        yield from (("password", value) for value in PGPASS_ENTRY.findall(text))
+    elif len(words := text.split()) == 1 and not ENTRY.match(words[0].rstrip("=")) and "://" not in text:
+        yield "password", words[0]  # as in `master.key`
+    else:
+        for entry in ENTRY.finditer(text):
+            unescaped = ESCAPE.sub(lambda escape: "\n" if escape[1] == "n" else escape[1], entry["double"] or "")
+            yield entry["name"], unescaped or entry["single"] or entry["bare"] or ""
+
+
+def _secrets_in(name: str, value: str, is_environment: bool) -> Iterator[str]:
+    words = _words(name)
+    if "-----BEGIN" in value or PUBLIC_WORDS.intersection(words):  # the rules find the lines of a private key
+        return
+    if "://" in value:
+        yield from filter(is_random, LONG_RUN.findall(value))
+    elif value.startswith(("{", "[")):
+        return
+    elif promise_of(name) or SECRET_WORDS.intersection(words[-1:]):
+        if not (value.startswith(("/", "./", "../", "~/")) and not is_random(value)):
+            yield from value.splitlines()
+    elif is_environment and not _is_setting(name) and len(value) >= SHORTEST_UNNAMED:
+        is_plain = " " in value or "," in value or (ADDRESS.fullmatch(value) and not _is_generated(value))
+        if has_letter_and_digit(value) and not is_plain:
+            yield value
+
+
+def _words(name: str) -> list[str]:
+    return [word.lower() for word in WORD.findall(name)]
+
+
+def _is_setting(name: str) -> bool:
+    return not SETTING_WORDS.isdisjoint(_words(name)[-1:])
+
+
+def _is_generated(value: str) -> bool:
+    return len(value) >= 20 and is_random(value)
+
+
+def _is_distinct(value: str) -> bool:
+    shortest = SHORTEST_WORD if PLAIN_WORDS.fullmatch(value) or value.isdigit() else SHORTEST
+    return len(value) >= shortest and not is_placeholder(value) and not STAND_INS.fullmatch(value)
