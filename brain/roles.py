@@ -3,6 +3,8 @@
 import re
 from typing import Literal
 
+from vault.specs.layouts import above_specs
+
 Role = Literal["source", "test", "example", "vendor", "doc", "config", "data"]
 
 _DOC_SUFFIXES = frozenset(["md", "markdown", "mdx", "rst", "txt", "adoc", "asciidoc", "org", "tex", "rdoc"])
@@ -48,7 +50,7 @@ def role_of(path: str) -> Role:
     if name == "CMakeLists.txt" or (name.startswith("requirements") and suffix == "txt"):
         return "config"
     if suffix in _DOC_SUFFIXES or _DOC_NAME.fullmatch(name):
-        return "test" if _TEST_FOLDER.search(path) else "doc"
+        return "test" if _TEST_FOLDER.search(above_specs(path)) else "doc"
     if _TEST_FOLDER.search(path) or _TOP_TEST_FOLDER.search(path) or _TEST_NAME.match(name):
         return "test"
     if suffix in _CONFIG_SUFFIXES or name.startswith("."):

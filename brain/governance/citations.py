@@ -5,10 +5,12 @@ from collections.abc import Iterable, Iterator
 from posixpath import commonpath, dirname
 
 from brain.governance.comments import comments_and_strings
+from brain.roles import role_of
 from brain.store.mentions import Mention
 from brain.store.query import Query, Source
 from brain.terms import terms
 from vault.decisions.names import PROPOSAL_SERIES, leading_number, record_name
+from vault.specs.layouts import above_specs
 
 GOVERNING_KINDS = ("decision", "spec", "fact")
 MAX_DIGITS = 5
@@ -25,6 +27,9 @@ _FIXTURE = re.compile(r"(?:^|/)(?:[\w-]+[-_])?(?:tests?|fixtures?|mocks?)_*/", r
 
 
 def is_real(note: Source) -> bool:
+    if note.kind == "spec":  # `specs/flaky-tests/` is about tests, and is none
+        home = above_specs(note.path)
+        return role_of(home) not in ("test", "vendor") and not _FIXTURE.search(home)
     return note.role not in ("test", "vendor") and not _FIXTURE.search(note.path)
 
 

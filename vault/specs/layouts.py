@@ -10,7 +10,7 @@ CHECKLIST = "tasks.md"
 _OPENSPEC_CHANGE = re.compile(r"(?:.*/)?openspec/changes/(?P<archive>archive/)?(?!archive/)(?P<name>[^/]+)(?=/)", re.I)
 _OPENSPEC_CAPABILITY = re.compile(r"(?:.*/)?openspec/specs/(?P<name>.+)(?=/[^/]+$)", re.I)
 _SPEC_KIT_FEATURE = re.compile(
-    r"(?:.*/)?specs/(?P<name>[^/]+)"
+    r"(?:.*/)?specs/(?P<name>[^/]+)(?!/(?P=name)\.md$)"
     r"(?=/(?:(?:spec|plan|tasks|research|data-model|quickstart)\.md$|contracts/|checklists/))",
     re.I,
 )
@@ -61,7 +61,7 @@ def backlog_task(path: str) -> BacklogTask | None:
     return BacklogTask(found["id"], "archived" if found["archive"] else "draft" if is_draft else "")
 
 
-def specs_folder(path: str) -> str | None:
-    """What comes before the `specs/` or `openspec/` folder that the file lies in."""
-    found = re.search(r"(?:^|(?<=/))(?:open)?specs?/", path, re.I)
-    return path[: found.start()] if found else None
+def above_specs(path: str) -> str:
+    """The path as far as its `specs/` or `openspec/` folder. Below that, folders are named after what they specify."""
+    found = re.search(r"(?:^|/)(?:open)?specs/", path, re.I)
+    return path[: found.end()] if found else path

@@ -11,6 +11,7 @@ PHASES: dict[str, tuple[str, ...]] = {
 }
 DRAFT, ACTIVE, CLOSED = "draft", "active", "closed"
 PENDING, DONE = "pending", "done"  # of a phase, which is `ACTIVE` in between
+TO_DO, IN_PROGRESS = "to do", "in progress"  # of a checklist, until it is `DONE`
 ARCHIVED = "archived"
 
 # A spec with one of these says nothing about today's code.

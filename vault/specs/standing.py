@@ -7,10 +7,10 @@ from typing import Literal, NamedTuple
 from vault.links import file_stem
 from vault.note import Note
 from vault.specs.layouts import Folder, backlog_task, folder_of
+from vault.specs.lifecycle import DONE, IN_PROGRESS, TO_DO
 
 HEADER_LINES = 30
 MAX_STATUS_CHARACTERS = 30
-TO_DO, IN_PROGRESS, DONE = "to do", "in progress", "done"
 
 _STATUS_LINE = re.compile(r"^(?:[-*>] +)?[*_]*status[*_]*:[*_]* *(.+)", re.I)
 _STATUS_WORDS = re.compile(r"^\W*?([^\W\d_]+(?:[ '’-][^\W\d_]+){0,3})")

@@ -1,0 +1,128 @@
+"""Groups the indexed notes into specs, and finds one by name."""
+
+import posixpath
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from brain.errors import BrainError
+from brain.governance.citations import is_real
+from brain.lookup import Ambiguous, Place
+from brain.specs.status import status_of
+from brain.store.mentions import MentionReader
+from brain.store.query import Query, Source
+from vault.front_matter import FrontMatter, read_front_matter
+from vault.links import file_stem
+from vault.specs.layouts import Folder, folder_of
+from vault.specs.lifecycle import PHASES, phase_stem, primary_beside
+
+_PHASE_STEMS = frozenset(map(phase_stem, PHASES["full"]))
+
+
+class Spec(NamedTuple):
+    id: str
+    format: str  # lite, full, spec-kit, openspec, or note for any other
+    status: str | None  # as its files say
+    phase: str | None  # as its primary note says
+    notes: Sequence[Source]  # the primary one first
+    task_ids: Sequence[str] = ()  # that the primary note names
+
+    @property
+    def path(self) -> str:
+        return self.notes[0].path
+
+    @property
+    def title(self) -> str:
+        return self.notes[0].title
+
+
+def name_key(name: str) -> str:
+    return unicodedata.normalize("NFC", name).strip().casefold()
+
+
+def all_specs(query: Query) -> list[Spec]:
+    """In the order of their paths."""
+    foreign: defaultdict[Folder, list[Source]] = defaultdict(list)
+    own: defaultdict[str, list[Source]] = defaultdict(list)
+    for note in sorted(query.sources(MentionReader(query.db).of_kinds(["spec"])).values(), key=lambda each: each.path):
+        if is_real(note):
+            folder = folder_of(note.path)
+            (foreign[folder] if folder else own[posixpath.dirname(note.path)]).append(note)
+    specs = [_foreign(query, folder, notes) for folder, notes in foreign.items()]
+    specs += (spec for notes in own.values() for spec in _in_one_folder(query, notes))
+    return sorted(specs, key=lambda spec: spec.path)
+
+
+def find_spec(query: Query, place: Place, name: str) -> Spec:
+    return choose_spec(all_specs(query), place, name)
+
+
+def choose_spec(specs: Sequence[Spec], place: Place, name: str) -> Spec:
+    """By the path of one of its notes or of its folder, else its id, else its slug or title."""
+    key, paths = name_key(name), {name_key(path) for path in place.readings(name)} if name.strip() else set()
+    for matches in (
+        lambda spec: name_key(spec.path) in paths,
+        lambda spec: name_key(spec.id) == key,
+        lambda spec: not paths.isdisjoint(map(name_key, _places(spec))),
+        lambda spec: key in (name_key(file_stem(spec.path)), name_key(spec.title)),
+    ):
+        if len(found := list(filter(matches, specs))) > 1:
+            raise Ambiguous(name, [spec.path for spec in found])
+        if found:
+            return found[0]
+    raise BrainError("no-such-spec", f"no spec is named {name!r:.200}; `brain sdd list --all` lists them")
+
+
+def properties_of(query: Query, note: Source) -> FrontMatter:
+    return _front_matter("\n".join(query.lines(note.id)))
+
+
+_front_matter = lru_cache(maxsize=2048)(read_front_matter)
+
+
+def _places(spec: Spec) -> list[str]:
+    has_folder = spec.format not in ("lite", "note")
+    return [*(note.path for note in spec.notes), (posixpath.dirname if has_folder else _without_suffix)(spec.path)]
+
+
+def _without_suffix(path: str) -> str:
+    return posixpath.splitext(path)[0]
+
+
+def _foreign(query: Query, folder: Folder, notes: list[Source]) -> Spec:
+    notes = sorted([*notes, *filter(None, [query.source(folder.checklist)])], key=lambda each: each.path != folder.head)
+    return Spec(folder.name, folder.tool, status_of(query, notes[0]), None, notes)
+
+
+def _in_one_folder(query: Query, notes: list[Source]) -> Iterator[Spec]:
+    properties = {note: properties_of(query, note) for note in notes}
+    levels = {note: _level(note, properties[note]) for note in notes}
+    is_bundle = "full" in levels.values()
+    is_own_folder = any(level == "full" and note.path == primary_beside(note.path) for note, level in levels.items())
+    members = [
+        note
+        for note in notes
+        if is_bundle
+        and not levels[note]
+        and (is_own_folder or file_stem(note.path) in _PHASE_STEMS or properties[note].first("spec"))
+    ]
+    for note in notes:
+        if note not in members:
+            stated = properties[note]
+            yield Spec(
+                stated.first("id") or file_stem(note.path),
+                levels[note] or "note",
+                note.status,
+                stated.first("phase").casefold() or None,
+                [note, *(members if levels[note] == "full" else ())],
+                stated.texts("task", "tasks"),
+            )
+
+
+def _level(note: Source, stated: FrontMatter) -> str:
+    if stated.warning and note.path == primary_beside(note.path):
+        return "full"  # so that it keeps its phases while its properties cannot be read
+    level = stated.first("level").casefold()
+    return level if level in PHASES else ""
