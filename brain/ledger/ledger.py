@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import apsw
 
@@ -22,6 +22,9 @@ from brain.listener import Listener
 from brain.locks import lock_if_free, locked
 from brain.store.connection import DAMAGE, delete_index
 from brain.store.folded import FoldedStore, Table
+
+if TYPE_CHECKING:
+    from brain.redaction.redactor import Redactor
 
 SEGMENT_BYTES = 4 * 1024 * 1024
 SEGMENTS_KEPT = 4
@@ -46,6 +49,13 @@ class Ledger:
     @cached_property
     def _identity(self) -> dict[str, Any]:
         return identify(self._root, self.home, self._env)
+
+    @property
+    def redactor(self) -> "Redactor":
+        """The one that every receipt passes."""
+        from brain.redaction.project import redactor_for
+
+        return redactor_for(self._root, self._env)
 
     @property
     def actor(self) -> str:
@@ -101,10 +111,8 @@ class Ledger:
                 return self._start_segment(clone, keep=0)
 
     def _content(self, action: str, data: Mapping[str, Any], task: str | None) -> dict[str, Any]:
-        from brain.redaction.structured import redact_json
-
         lineage = self._identity["lineage"] | ({"task": task} if task else {})
-        content: dict[str, Any] = redact_json({**self._identity, "lineage": lineage, "data": data})
+        content: dict[str, Any] = self.redactor.json({**self._identity, "lineage": lineage, "data": data})
         return content | {"action": action}
 
     def _prepare(self) -> str:
