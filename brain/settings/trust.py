@@ -28,7 +28,11 @@ class Review(NamedTuple):
 
 
 def pending(root: Path, env: Mapping[str, str]) -> tuple[Request, ...]:
-    return tuple(review(root, env).pending)
+    from brain.policy.rules.loading import needing_approval
+
+    approved = approvals_of(root, env)
+    of_policy = (Request(*each) for each in needing_approval(root) if each[:2] not in approved)
+    return (*review(root, env).pending, *of_policy)
 
 
 def approve(root: Path, env: Mapping[str, str], only: Iterable[Request] | None = None) -> tuple[Request, ...]:
@@ -36,16 +40,16 @@ def approve(root: Path, env: Mapping[str, str], only: Iterable[Request] | None =
     import json
     import tempfile
 
-    current = review(root, env)
-    chosen = set(current.pending if only is None else only)
-    granted = [request for request in current.pending if request in chosen]
+    waiting = pending(root, env)
+    chosen = set(waiting if only is None else only)
+    granted = [request for request in waiting if request in chosen]
     if not granted:
         return ()
     path = _record_path(root, env)
     if path is None:
         raise BrainError("no-home", "there is no folder in which to keep approvals; set HOME or XDG_CONFIG_HOME")
     # Earlier values stay approved, so that a switch between branches does not ask again.
-    approvals = _approvals(root, env) | {(request.key, request.value) for request in granted}
+    approvals = approvals_of(root, env) | {(request.key, request.value) for request in granted}
     record = {"version": RECORD_VERSION, "project": str(root), "approved": sorted(approvals)}
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -72,7 +76,7 @@ def revoke(root: Path, env: Mapping[str, str]) -> bool:
 def may_read(root: Path, name: str, env: Mapping[str, str]) -> bool:
     """Whether a settings file lies in the project, or where the user has approved."""
     request = _link_request(root, name)
-    return request is None or (request.key, request.value) in _approvals(root, env)
+    return request is None or (request.key, request.value) in approvals_of(root, env)
 
 
 def review(root: Path, env: Mapping[str, str]) -> Review:
@@ -83,7 +87,7 @@ def review(root: Path, env: Mapping[str, str]) -> Review:
         values["model"] = locate_model(root, values["model"], env)
     links = (_link_request(root, name) for name in (CONFIG_FILE, BUDGET_FILE, IGNORE_FILE))
     requests = [*filter(None, links), *_value_requests(Path(os.path.realpath(root)), values)]
-    approvals = _approvals(root, env) if requests else set()
+    approvals = approvals_of(root, env) if requests else set()
     waiting = [request for request in requests if (request.key, request.value) not in approvals]
     for request in waiting:
         values.pop(request.key, None)
@@ -138,7 +142,7 @@ def _record_path(root: Path, env: Mapping[str, str]) -> Path | None:
     return folder / "brain" / "trust" / f"{name}.json" if folder else None
 
 
-def _approvals(root: Path, env: Mapping[str, str]) -> set[tuple[str, str]]:
+def approvals_of(root: Path, env: Mapping[str, str]) -> set[tuple[str, str]]:
     """A record that is missing or damaged approves nothing."""
     import json
 

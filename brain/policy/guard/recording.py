@@ -1,0 +1,43 @@
+"""What an attempt leaves in the ledger: spent grants, a receipt, and requests in the inbox."""
+
+from collections.abc import Sequence
+
+from brain.errors import BrainError
+from brain.ledger import Ledger
+from brain.listener import Listener
+from brain.policy.effects.actions import Action, Effect, McpCall
+from brain.policy.grants import Grants, Need
+from brain.policy.guard.verdicts import Ruling
+
+MOST_REQUESTS = 5  # that one refusal puts in the inbox
+MOST_ACTIONS = 20
+MOST_CHARACTERS = 2000
+
+
+def record(ledger: Ledger, ruling: Ruling, actions: Sequence[Action], listener: Listener) -> bool:
+    """False, with nothing recorded, if another attempt has just spent a grant that this one counts on."""
+    verdict, grants = ruling.verdict, Grants(ledger)
+    if verdict.is_allowed and not grants.spend(ruling.grants):
+        return False
+    tried = [describe(action) for action in actions[:MOST_ACTIONS]]
+    used = [grant.id for grant in ruling.grants] if verdict.is_allowed else []
+    data = {"actions": tried, "rule": verdict.rule, "reason": verdict.reason, "grants": used}
+    ledger.log(f"guard.{verdict.decision}", data, listener)
+    try:
+        for objection in ruling.unmet[:MOST_REQUESTS]:
+            summary = f"{ledger.actor} was stopped: {objection} ({' '.join(tried[0].values())})"
+            grants.request(Need(objection.rule.id, objection.resource), ledger.actor, summary)
+    except BrainError as error:
+        listener.notice(f"not put in the inbox: {error}")
+    return True
+
+
+def describe(action: Action) -> dict[str, str]:
+    """Its kind and its target, but never a file's content."""
+    if isinstance(action, Effect):
+        return {"kind": action.operation, "target": action.resource}
+    if isinstance(action, McpCall):
+        return {"kind": "mcp", "target": "/".join(action)}
+    # Cut between words: half a key would no longer be known for one, and stay unmasked.
+    target = action[0] if len(action[0]) <= MOST_CHARACTERS else f"{action[0][:MOST_CHARACTERS].rpartition(' ')[0]} …"
+    return {"kind": type(action).__name__.lower(), "target": target}

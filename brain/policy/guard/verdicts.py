@@ -1,0 +1,88 @@
+"""Meets effects with rules."""
+
+import shlex
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+from brain.policy.effects.actions import Effect
+from brain.policy.rules import Policy, Rule
+from brain.policy.rules.patterns import matches
+
+if TYPE_CHECKING:
+    from brain.policy.grants import Grant
+
+Decision = Literal["allow", "ask", "deny"]
+
+MOST_NAMED = 3
+MOST_SHOWN_CHARACTERS = 120
+
+
+class Verdict(NamedTuple):
+    decision: Decision = "allow"  # `ask` needs a person or a grant; no grant lifts `deny`
+    rule: str | None = None
+    reason: str = ""  # for a refusal it names the rule and the way forward
+    notes: tuple[str, ...] = ()  # from the rules that warn or advise: for the agent, even if it may go on
+
+    @property
+    def is_allowed(self) -> bool:
+        return self.decision == "allow"
+
+    def to_json(self) -> dict[str, Any]:
+        return self._asdict() | {"notes": list(self.notes)}
+
+
+class Objection(NamedTuple):
+    rule: Rule
+    resource: str
+
+    def __str__(self) -> str:
+        return f"[{self.rule.id}] {shown(self.resource)}: {self.rule.message}"
+
+
+class Ruling(NamedTuple):
+    verdict: Verdict
+    unmet: Sequence[Objection] = ()  # what a grant could still lift
+    grants: Sequence["Grant"] = ()  # those that lift the rest
+
+
+def objections_to(effects: Iterable[Effect], policy: Policy) -> list[Objection]:
+    allowed = dict(policy.allowed)
+    return [
+        Objection(rule, resource)
+        for operation, resource in effects
+        for rule in policy.rules
+        if rule.operation == operation
+        and rule.covers(operation, resource)
+        and not (rule.id in allowed and matches(operation, allowed[rule.id], resource))
+    ]
+
+
+def denial(objection: Objection) -> Verdict:
+    return Verdict("deny", objection.rule.id, str(objection))
+
+
+def asking(unmet: Sequence[Objection], subject: str) -> Verdict:
+    named, rest = unmet[:MOST_NAMED], len(unmet) - MOST_NAMED
+    causes = "; ".join(map(str, named)) + (f"; and {rest} more" if rest > 0 else "")
+    commands = " && ".join(_granting(objection, subject) for objection in named)
+    return Verdict("ask", unmet[0].rule.id, f"{causes}. Ask a person to run: {commands}")
+
+
+def notes_from(objections: Iterable[Objection]) -> tuple[str, ...]:
+    """One for each rule, however many resources it meets."""
+    first: dict[Rule, Objection] = {}
+    for objection in objections:
+        first.setdefault(objection.rule, objection)
+    labels = {"warn": "Warning", "advise": "Advice"}
+    return tuple(f"{labels[rule.tier]} {objection}" for rule, objection in first.items() if rule.tier in labels)
+
+
+def shown(text: str) -> str:
+    line = "".join(each if each.isprintable() else " " for each in text[: MOST_SHOWN_CHARACTERS + 1])
+    return line if len(line) <= MOST_SHOWN_CHARACTERS else f"{line[:-2]}…"
+
+
+def _granting(objection: Objection, subject: str) -> str:
+    resource = shown(objection.resource).replace("…", "*")
+    dashes = ["--"] if resource.startswith("-") else []
+    return shlex.join(["brain", "grant", "add", "--once", "--subject", subject, *dashes, objection.rule.id, resource])
