@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 
 class Effect(NamedTuple):
-    """One operation on one resource, such as `Effect("branch", "fix-login")`. Every other action comes down to these."""
+    """One operation on one resource, such as `Effect("branch", "fix-login")`. All actions come down to these."""
 
     operation: str
     resource: str

@@ -7,8 +7,8 @@
     guard.run("pytest -q", seconds=600)  # requires, then runs it; gives an Outcome
 
 For `cd app && git push`, `effects` finds two commands and a push of `origin/main`. `verdicts` meets the push with the
-rule that a person must allow it, and `grants` has none for this agent. The verdict is `ask`, its reason holds the command
-that grants it, and the request goes to the inbox. Had there been a grant, `judging` could still have refused.
+rule that a person must allow it, and `grants` has none for this agent. The verdict is `ask`, its reason holds the
+command that grants it, and the request goes to the inbox. Had there been a grant, `judging` could still have refused.
 """
 
 from brain.policy.effects.actions import Action, Command, Delete, Effect, Fetch, McpCall, Read, Write
