@@ -28,12 +28,17 @@ class Table:
         found = self._db.execute("SELECT value FROM entry WHERE fold = ? AND key = ?", (self._fold, _encoded(key))).get
         return default if found is None else json.loads(found)
 
-    def items(self, *prefix: str) -> list[tuple[tuple[str, ...], Any]]:
+    def items(self, *prefix: str, limit: int | None = None) -> list[tuple[tuple[str, ...], Any]]:
         """The entries whose keys start with these parts, in the order of their keys."""
         rows = self._db.execute(
-            "SELECT key, value FROM entry WHERE fold = ? AND key >= ? AND key < ? ORDER BY key", self._range(prefix)
+            "SELECT key, value FROM entry WHERE fold = ? AND key >= ? AND key < ? ORDER BY key LIMIT ?",
+            (*self._range(prefix), -1 if limit is None else min(limit, 1 << 62)),
         )
         return [(_decoded(key), json.loads(value)) for key, value in rows]
+
+    def count(self, *prefix: str) -> int:
+        select = "SELECT count(*) FROM entry WHERE fold = ? AND key >= ? AND key < ?"
+        return int(self._db.execute(select, self._range(prefix)).get)
 
     def put(self, key: Key, value: Any) -> None:
         self._db.execute("REPLACE INTO entry VALUES (?, ?, ?)", (self._fold, _encoded(key), json.dumps(value)))
@@ -88,4 +93,4 @@ def _encoded(key: Key) -> str:
 
 
 def _decoded(key: str) -> tuple[str, ...]:
-    return tuple(json.loads(f'"{part}"') for part in key.split(_PART_END)[:-1])
+    return tuple(json.loads(f'"{part}"') if "\\" in part else part for part in key.split(_PART_END)[:-1])

@@ -13,7 +13,7 @@ from brain.roles import Role
 from brain.store.ids import id_range, source_of
 from vault.decisions import Decision, DecisionRecord, settle
 
-_SOURCE = "source.id, source.path, source.digest, source.kind, source.language, source.role, source.title, source.lines"
+_SOURCE = "id, path, digest, kind, language, role, title, lines, status"
 _SYMBOL = "s.id, s.name, s.kind, s.start_line, s.end_line, s.line, s.signature, s.doc"
 
 
@@ -28,6 +28,7 @@ class Source(NamedTuple):
     role: Role
     title: str
     lines: int
+    status: str | None = None  # of a spec or task
 
 
 class Definition(NamedTuple):

@@ -14,7 +14,7 @@ from brain.store.ids import first_id, id_range
 from brain.store.query import as_json, source_text
 from brain.store.rows import Rows, TextRow, text_rows
 
-_NOT_INDEXED = (None,) * 9
+_NOT_INDEXED = (None,) * 10
 
 
 class Revision(NamedTuple):
@@ -53,8 +53,8 @@ def put_source(db: apsw.Connection, revision: Revision) -> None:
     known, name = _clear(db, path), path.rpartition("/")[2]
     db.execute(
         "INSERT INTO source (id, path, name, stamp, digest, skipped,"
-        " kind, language, role, title, lines, chunks, tier, warnings, labels)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        " kind, language, role, title, lines, chunks, tier, warnings, labels, status)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         (known, path, name, stamp, digest, skipped, *(rows.description if rows else _NOT_INDEXED)),
     )
     source = db.last_insert_rowid()

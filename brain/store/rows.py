@@ -20,7 +20,7 @@ TextRow = tuple[str, str, str]  # terms of the name, the path and the body
 class Rows(NamedTuple):
     """Plain tuples, since they cross a pipe. Ids are added by the writer."""
 
-    description: tuple[str, str, Role, str, int, int, int | None, str | None, str]
+    description: tuple[str, str, Role, str, int, int, int | None, str | None, str, str | None]
     content: bytes
     symbols: list[tuple[str, str, str, int, int, int, str, str]]
     chunks: list[tuple[int, int, str, int | None]]
@@ -56,6 +56,7 @@ def rows_of(path: str, text: str, document: Document) -> Rows:
             tier_of(document.kind, role) if chunks else None,
             json.dumps(document.warnings) if document.warnings else None,
             labels,
+            document.status or None,
         ),
         zstandard.compress(text.encode(), 1),
         [(s.name, s.name.rpartition(".")[2], *s[1:]) for s in symbols],

@@ -15,6 +15,7 @@ CREATE TABLE source (
     language TEXT,
     role TEXT,
     title TEXT,
+    status TEXT, -- of a spec or task
     lines INTEGER,
     chunks INTEGER,
     tier INTEGER, -- its turn for vectors; null where it gets none
