@@ -1,0 +1,209 @@
+"""The acts on a project's tasks. Each looks and records under the ledger's lock, so none can come between."""
+
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from brain.errors import BrainError, UsageError
+from brain.tasks import rules, wording
+from brain.tasks.folding import TASKS, cycle_with
+from brain.tasks.reading import TaskReader, find, now
+from brain.tasks.records import Claim, Link, Task
+from brain.tasks.scopes import scope_of
+from brain.tasks.shelf import Shelf
+
+DEFAULT_LEASE_SECONDS = 3600
+CHECK_SECONDS = 1800
+
+
+def _nobody(deed: str) -> None:
+    raise BrainError("needs-person", f"{deed} needs a person; ask one to run the command in a terminal of their own")
+
+
+def refuse(refusal: BrainError | None) -> None:
+    if refusal:
+        raise refusal
+
+
+class Board(TaskReader):
+    """`require_person` is told the deed, and raises unless a person is calling. Without it, nobody is one."""
+
+    def __init__(self, root: Path, env: Mapping[str, str], require_person: Callable[[str], None] = _nobody) -> None:
+        super().__init__(root, env)
+        self.require_person = require_person
+
+    @contextmanager
+    def changing(self) -> Iterator[Shelf]:
+        with self.ledger.transaction() as transaction:
+            yield Shelf(transaction.state(TASKS), now())
+
+    def record(self, act: str, task: Task, data: Mapping[str, Any]) -> Task:
+        """Inside `changing`. Gives the task as it then is."""
+        self.ledger.record(f"task.{act}", {"uid": task.uid, **data}, task=task.id)
+        return self.get(task.id)
+
+    def create(
+        self,
+        title: str,
+        *,
+        id: str | None = None,
+        description: str | None = None,
+        priority: int | None = None,
+        checks: Sequence[str] = (),
+        after: Sequence[str] = (),
+        links: Sequence[Link] = (),
+    ) -> Task:
+        """`after` names the tasks that it depends on."""
+        data = wording.fields(title, description, priority, checks) | wording.link_fields(links)
+        id = wording.new_id() if id is None else wording.chosen_id(id)
+        with self.changing() as shelf:
+            if taken := shelf.get(id):
+                raise BrainError("exists", f"{taken.id} is taken by {taken.title!r:.80}; give another id, or none")
+            data |= {"id": id, **_dependencies([find(shelf, each) for each in after])}
+            return self.record("create", Task(id, os.urandom(8).hex(), title, "", ""), data)
+
+    def edit(
+        self,
+        id: str,
+        *,
+        title: str | None = None,
+        description: str | None = None,
+        priority: int | None = None,
+        checks: Sequence[str] = (),
+        drop_checks: Sequence[str] = (),
+    ) -> Task:
+        data = wording.fields(title, description, priority, checks)
+        if drop_checks:
+            self.require_person("dropping a check")
+            data["drop_checks"] = wording.exact_lines(drop_checks, "a check")
+        if not data:
+            raise UsageError("nothing to change; give --title, --description, --priority, --check or --drop-check")
+        with self.changing() as shelf:
+            task = find(shelf, id)
+            refuse(rules.why_not_touch(task, self.me) if task.evidence else None)
+            if absent := set(data.get("drop_checks", ())) - {check.command for check in task.checks}:
+                cause = f"{task.id} has no check {min(absent)!r:.200}"
+                raise BrainError("not-found", f"{cause}; `brain task show {task.id}` lists them")
+            return self.record("edit", task, data)
+
+    def link(self, id: str, links: Sequence[Link] = (), *, after: Sequence[str] = (), remove: bool = False) -> Task:
+        if not links and not after:
+            raise UsageError("nothing to link; give --after, --spec, --requirement, --decision or --code")
+        data = wording.link_fields(links)
+        with self.changing() as shelf:
+            task, others = find(shelf, id), [find(shelf, each) for each in after]
+            refuse(_why_not_unlink(task, links, others) if remove else _why_not_depend(task, others, shelf))
+            return self.record("unlink" if remove else "link", task, data | _dependencies(others))
+
+    def note(self, id: str, text: str, *, blocks: bool | None = None) -> Task:
+        """With `blocks`, the text is what stands in the task's way; with False, how that was settled."""
+        data = {"text": wording.text(text, "a note"), **({} if blocks is None else {"blocks": blocks})}
+        with self.changing() as shelf:
+            task = find(shelf, id)
+            refuse(rules.why_not_touch(task, self.me) if blocks and task.evidence else None)
+            self._keep_alive(self._own([task.claim] if task.claim else []), shelf)
+            return self.record("note", task, data)
+
+    def claim(
+        self,
+        id: str,
+        *,
+        scopes: Sequence[str] = (),
+        read_scopes: Sequence[str] = (),
+        lease: int | None = None,
+        renew: bool = False,
+    ) -> Task:
+        """Scopes are paths from the root. With `renew`, the caller's claim starts its lease anew, and gains them."""
+        if lease is not None and not 0 < lease <= rules.MAX_LEASE_SECONDS:
+            raise UsageError("a lease lasts from 1 second to 30 days; give one such as 30m or 2h")
+        writes, reads = (
+            wording.exact_lines((scope_of(self.root, path) for path in paths), "a scope")
+            for paths in (scopes, read_scopes)
+        )
+        with self.changing() as shelf:
+            task, me, live = find(shelf, id), self.me, shelf.claims()
+            if renew and task.claim:
+                refuse(rules.why_not_touch(task, me) or rules.why_not_hold(task, writes, live, me))
+                return self._renew(task, task.claim, writes, reads, lease)
+            if renew and (last := task.last_claim) and last.worker.is_same(me):  # it lapsed, and nobody took it
+                writes, reads, lease = [*last.scopes, *writes], [*last.read_scopes, *reads], lease or last.lease
+            refuse(rules.why_not_claim(task, me, writes, live) or rules.why_blocked(task))
+            for lapsed in shelf.claims(live=False):
+                self.record("expire", find(shelf, lapsed.task), {"claim": lapsed.id, "owner": lapsed.worker.actor})
+            data = {"lease": lease or DEFAULT_LEASE_SECONDS, "scopes": writes, "read_scopes": reads}
+            return self.record("claim", task, data)
+
+    def heartbeat(self) -> None:
+        """A sign of life: renews those of the caller's claims that are past half their lease. Cheap if none is."""
+        with self.shelf() as shelf:
+            due = self._own([claim for claim in shelf.claims() if _is_half_spent(claim, shelf.time)])
+        if due:
+            with self.changing() as shelf:
+                self._keep_alive(self._own(shelf.claims()), shelf)
+
+    def _keep_alive(self, claims: Sequence[Claim], shelf: Shelf) -> None:
+        for claim in claims:
+            if _is_half_spent(claim, shelf.time):
+                self._renew(find(shelf, claim.task), claim, (), (), None)
+
+    def _renew(self, task: Task, claim: Claim, writes: Sequence[str], reads: Sequence[str], lease: int | None) -> Task:
+        scopes = {"scopes": [*claim.scopes, *writes], "read_scopes": [*claim.read_scopes, *reads]}
+        return self.record("renew", task, {"claim": claim.id, "lease": lease or claim.lease, **scopes})
+
+    def release(self, id: str, *, force: bool = False) -> Task:
+        """Give up the caller's claim, also one that it lost. With `force`, a person ends anyone's."""
+        if force:
+            self.require_person("ending another's claim")
+        with self.changing() as shelf:
+            task = find(shelf, id)
+            claims = [*filter(None, [task.claim]), *(loss.claim for loss in task.losses)]
+            if not (ended := claims if force else self._own(claims)):
+                refuse(rules.why_not_touch(task, self.me))
+            for claim in ended:
+                task = self.record("release", task, {"claim": claim.id, "owner": claim.worker.actor})
+            return task
+
+    def end_session(self) -> list[Task]:
+        """The caller's session is over, so its claims need not wait for their leases."""
+        session = self.me.session
+        held = [task for task in self.active() if session and task.claim and task.claim.worker == self.me]
+        return [self.release(task.id) for task in held]
+
+    def complete(self, id: str, *, timeout: float = CHECK_SECONDS) -> Task:
+        """Run the checks in this worktree, and complete the task if all pass. `timeout` is for each, in seconds."""
+        from brain.tasks.completion import complete
+
+        return complete(self, id, timeout)
+
+    def waive(self, id: str, reason: str) -> Task:
+        """A person completes the task without its checks."""
+        from brain.tasks.completion import waive
+
+        return waive(self, id, reason)
+
+
+def _dependencies(tasks: Sequence[Task]) -> dict[str, list[str]]:
+    return {"after": [task.uid for task in tasks]} if tasks else {}
+
+
+def _why_not_depend(task: Task, others: Sequence[Task], shelf: Shelf) -> BrainError | None:
+    for other in others:
+        if loop := cycle_with(shelf, task.id, other.id):
+            named = " -> ".join(loop if len(loop) < 12 else [*loop[:5], "...", *loop[-5:]])
+            return BrainError("cycle", f"that would be a cycle ({named}); remove one of its links first")
+    return None
+
+
+def _why_not_unlink(task: Task, links: Sequence[Link], others: Sequence[Task]) -> BrainError | None:
+    absent = [link.target for link in links if link not in task.links]
+    if absent := absent + [other.id for other in others if other.id not in task.depends_on]:
+        cause = f"{task.id} has no link to {absent[0]!r:.200}"
+        return BrainError("not-found", f"{cause}; `brain task show {task.id}` lists them")
+    return None
+
+
+def _is_half_spent(claim: Claim, time: str) -> bool:
+    return (datetime.fromisoformat(claim.expires) - datetime.fromisoformat(time)).total_seconds() < claim.lease / 2

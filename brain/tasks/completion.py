@@ -1,0 +1,55 @@
+"""Completes a task: on the evidence of its checks, or on a person's word."""
+
+from brain.errors import BrainError
+from brain.tasks import rules, wording
+from brain.tasks.approvals import unapproved
+from brain.tasks.board import Board, refuse
+from brain.tasks.checks import run_check
+from brain.tasks.reading import find
+from brain.tasks.records import CheckRun, Task
+from brain.tasks.tree import describe_tree
+
+
+class CheckFailed(BrainError):
+    def __init__(self, task: Task, run: CheckRun) -> None:
+        cause = f"{task.id} is not completed: `{run.command:.200}` exited with {run.exit}"
+        super().__init__("check-failed", f"{cause}; put that right, then complete it again")
+        self.task, self.run = task, run
+
+
+def complete(board: Board, id: str, timeout: float) -> Task:
+    task = board.get(id)
+    refuse(rules.why_not_touch(task, board.me) or rules.why_blocked(task) or _why_not_run(board, task))
+    board.heartbeat()
+    tree, runs = describe_tree(board.root, board.env), []
+    for check in task.checks:  # with no lock held: they may take long, and may call `brain`
+        runs.append(run_check(check.command, board.root, board.env, timeout))
+        if runs[-1].exit:
+            break
+    data = {**tree, "runs": [run._asdict() for run in runs]}
+    with board.changing() as shelf:
+        today = find(shelf, task.id)
+        if runs and runs[-1].exit:
+            raise CheckFailed(board.record("fail", task, data), runs[-1])
+        refuse(rules.why_not_touch(today, board.me) or rules.why_blocked(today))
+        if (today.uid, today.checks) != (task.uid, task.checks):
+            raise BrainError("changed", f"the checks of {task.id} changed while they ran; complete it again")
+        return board.record("complete", task, data)
+
+
+def _why_not_run(board: Board, task: Task) -> BrainError | None:
+    if commands := unapproved(board, task):
+        cause = f"the check `{commands[0]:.200}` came from another clone"
+        return BrainError("needs-approval", f"{cause}; ask a person to run `brain task approve {task.id}`")
+    return None
+
+
+def waive(board: Board, id: str, reason: str) -> Task:
+    reason = wording.text(reason, "the reason for a waiver", wording.MAX_LINE)
+    board.require_person("a waiver")
+    tree = describe_tree(board.root, board.env)
+    with board.changing() as shelf:
+        task = find(shelf, id)
+        refuse(rules.why_not_touch(task, board.me) if task.evidence else None)
+        waived = [check.command for check in task.checks]
+        return board.record("waive", task, {**tree, "runs": [], "reason": reason, "waived": waived})

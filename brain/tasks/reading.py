@@ -1,0 +1,109 @@
+"""The questions that are put to a project's tasks."""
+
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple, get_args
+
+from brain.errors import BrainError, UsageError
+from brain.ledger import Ledger
+from brain.ledger.home import clone_id
+from brain.ledger.receipts import timestamp
+from brain.tasks.folding import TASKS
+from brain.tasks.records import Claim, LinkKind, Loss, Status, Task, Worker
+from brain.tasks.scopes import first_conflict
+from brain.tasks.shelf import Shelf
+
+STATUSES: tuple[Status, ...] = ("claimed", "open", "completed")  # as they are listed
+
+
+class Page(NamedTuple):
+    tasks: list[Task]
+    omitted: int  # after these
+
+
+def now() -> str:
+    return timestamp(time.time_ns() // 1000)
+
+
+def find(shelf: Shelf, id: str) -> Task:
+    if task := shelf.get(id.strip().removeprefix("task:")):
+        return task
+    raise BrainError("not-found", f"there is no task {id!r:.80}; `brain task list` lists them")
+
+
+class TaskReader:
+    """Making one costs nothing, and reading creates nothing."""
+
+    def __init__(self, root: Path, env: Mapping[str, str]) -> None:
+        self.root, self.env, self.ledger = root, env, Ledger(root, env)
+
+    @property
+    def me(self) -> Worker:
+        from brain.redaction.text import redact
+
+        session = self.env.get("BRAIN_SESSION")
+        return Worker(self.ledger.actor, redact(session) if session else None, clone_id(self.ledger.home) or "")
+
+    @contextmanager
+    def shelf(self) -> Iterator[Shelf]:
+        with self.ledger.state(TASKS) as table:
+            yield Shelf(table, now())
+
+    def get(self, id: str) -> Task:
+        with self.shelf() as shelf:
+            return find(shelf, id)
+
+    def listed(self, statuses: Sequence[str] = STATUSES, *, limit: int = 0, offset: int = 0) -> Page:
+        """Claimed, then open, each by priority and age; then completed, the newest first. A `limit` of 0 gives all."""
+        if unknown := [status for status in statuses if status not in STATUSES]:
+            raise UsageError(f"{unknown[0]!r:.40} is no status; give one of {', '.join(get_args(Status))}")
+        return self._page([status for status in STATUSES if status in statuses], limit, offset)
+
+    def ready(self, *, limit: int = 0, offset: int = 0) -> Page:
+        """Those that are open and not blocked, by priority and age."""
+        return self._page(["ready"], limit, offset)
+
+    def _page(self, groups: Sequence[str], limit: int, offset: int) -> Page:
+        stop = offset + limit if limit else None
+        with self.shelf() as shelf:
+            queues = [shelf.queue(group, stop) for group in groups]
+            tasks = shelf.tasks([id for ids, _ in queues for id in ids][offset:stop])
+        return Page(tasks, max(sum(total for _, total in queues) - offset - len(tasks), 0))
+
+    def active(self) -> list[Task]:
+        """The caller's own: the one that BRAIN_TASK names, then those that it has claimed, the latest first."""
+        with self.shelf() as shelf:
+            claims = sorted(self._own(shelf.claims()), key=lambda claim: claim.since, reverse=True)
+            tasks = shelf.tasks([self.env.get("BRAIN_TASK", ""), *(claim.task for claim in claims)])
+        return [task for task in dict.fromkeys(tasks) if not task.evidence]
+
+    def stuck(self) -> list[Task]:
+        """Those that someone marked as blocked, or whose checks failed when last run."""
+        with self.shelf() as shelf:
+            return shelf.tasks(shelf.ids("stuck"))
+
+    def linked_to(self, kind: LinkKind, *targets: str) -> list[Task]:
+        """Those with a link to any of these, the oldest first."""
+        with self.shelf() as shelf:
+            tasks = shelf.tasks({id for target in targets for id in shelf.ids("link", kind, target)})
+        return sorted(tasks, key=lambda task: (task.created, task.id))
+
+    def losses(self) -> list[Loss]:
+        """The claims of this clone that lost to another's, until they are released."""
+        clone = clone_id(self.ledger.home) or ""
+        with self.shelf() as shelf:
+            tasks = shelf.tasks(shelf.ids("lost", clone))
+        return [loss for task in tasks for loss in task.losses if loss.claim.worker.clone == clone]
+
+    def holder_of(self, path: str) -> Claim | None:
+        """Someone else's live claim on this path from the root, on a folder above it, or on anything below it."""
+        with self.shelf() as shelf:
+            holding = [claim for claim in shelf.claims() if first_conflict([path], [claim])]
+        own = self._own(holding)
+        return next((claim for claim in holding if claim not in own), None)
+
+    def _own(self, claims: Sequence[Claim]) -> list[Claim]:
+        me = self.me if claims else None  # to learn who asks may start git
+        return [claim for claim in claims if me and claim.worker.is_same(me)]

@@ -1,0 +1,145 @@
+"""A task and its parts. Times are spelt as in receipts, so they compare as text."""
+
+from typing import Any, Literal, NamedTuple
+
+Status = Literal["open", "claimed", "completed"]
+LinkKind = Literal["spec", "requirement", "decision", "code"]
+
+PRIORITIES = range(5)  # 0 is the most urgent
+DEFAULT_PRIORITY = 2
+
+
+class Worker(NamedTuple):
+    actor: str
+    session: str | None
+    clone: str
+
+    def is_same(self, other: "Worker") -> bool:
+        """Two sessions of one harness are two workers. A call that names no session may be either."""
+        sessions = {self.session, other.session} - {None}
+        return (self.actor, self.clone) == (other.actor, other.clone) and len(sessions) < 2
+
+    def __str__(self) -> str:
+        return f"{self.actor} (session {self.session})" if self.session else self.actor
+
+
+class Claim(NamedTuple):
+    id: str  # of its receipt
+    task: str
+    worker: Worker
+    since: str
+    expires: str
+    lease: int  # seconds
+    scopes: tuple[str, ...] = ()  # paths from the root; `.` is all of it
+    read_scopes: tuple[str, ...] = ()
+
+    def to_json(self) -> dict[str, Any]:
+        fields = {name: getattr(self, name) for name in ("since", "expires", "scopes", "read_scopes")}
+        return self.worker._asdict() | fields
+
+
+class Loss(NamedTuple):
+    """A claim that was made apart from another clone, and that did not stand when the chains met."""
+
+    claim: Claim
+    reason: str
+
+
+class Link(NamedTuple):
+    kind: LinkKind
+    target: str  # a note's path or id, a requirement's id, or for code a path or `PATH::SYMBOL`
+
+
+class Check(NamedTuple):
+    command: str
+    clone: str  # where it was written
+
+
+class CheckRun(NamedTuple):
+    command: str
+    exit: int  # 124 if it ran out of time
+    seconds: float
+    output: str  # the end of it, and only if it failed
+
+
+class Evidence(NamedTuple):
+    """One attempt to complete a task."""
+
+    time: str
+    actor: str
+    tree: str  # the digest of the files when the checks began
+    commit: str | None
+    runs: tuple[CheckRun, ...]
+    waiver: str | None = None  # a person's reason for doing without the checks
+
+    def to_json(self) -> dict[str, Any]:
+        return self._asdict() | {"runs": [run._asdict() for run in self.runs]}
+
+
+class Note(NamedTuple):
+    time: str
+    actor: str
+    text: str
+
+
+class Task(NamedTuple):
+    id: str
+    uid: str  # what receipts call it, since two clones may choose one id
+    title: str
+    created: str
+    creator: str
+    description: str = ""
+    priority: int = DEFAULT_PRIORITY
+    checks: tuple[Check, ...] = ()
+    depends_on: tuple[str, ...] = ()
+    waiting_on: tuple[str, ...] = ()  # those of them that are not completed
+    links: tuple[Link, ...] = ()
+    notes: tuple[Note, ...] = ()
+    blocker: str | None = None  # what someone said stands in its way
+    claim: Claim | None = None
+    last_claim: Claim | None = None  # the latest that has ended
+    losses: tuple[Loss, ...] = ()  # until each loser releases the task
+    failure: Evidence | None = None  # the last attempt, if it failed
+    evidence: Evidence | None = None  # the attempt that completed it
+
+    @property
+    def status(self) -> Status:
+        return "completed" if self.evidence else "claimed" if self.claim else "open"
+
+    @property
+    def owner(self) -> str | None:
+        return self.evidence.actor if self.evidence else self.claim.worker.actor if self.claim else None
+
+    @property
+    def is_blocked(self) -> bool:
+        return not self.evidence and bool(self.waiting_on or self.blocker)
+
+    @property
+    def failed_check(self) -> CheckRun | None:
+        return next((run for run in self.failure.runs if run.exit), None) if self.failure else None
+
+    def linked(self, kind: LinkKind) -> list[str]:
+        return [link.target for link in self.links if link.kind == kind]
+
+    def unclaimed(self) -> "Task":
+        return self._replace(claim=None, last_claim=self.claim or self.last_claim)
+
+    def at(self, time: str) -> "Task":
+        """A claim ends with its lease, whether or not that has been recorded yet."""
+        return self.unclaimed() if self.claim and self.claim.expires <= time else self
+
+    def summary_json(self) -> dict[str, Any]:
+        names = ("id", "title", "status", "owner", "priority", "waiting_on", "blocker")
+        return {name: getattr(self, name) for name in names} | {"blocked": self.is_blocked}
+
+    def to_json(self) -> dict[str, Any]:
+        return self.summary_json() | {
+            **{name: getattr(self, name) for name in ("description", "created", "creator", "depends_on")},
+            "checks": [check.command for check in self.checks],
+            "links": [link._asdict() for link in self.links],
+            "notes": [note._asdict() for note in self.notes],
+            "claim": self.claim and self.claim.to_json(),
+            "lost_claims": [loss.claim.to_json() | {"reason": loss.reason} for loss in self.losses],
+            "failure": self.failure and self.failure.to_json(),
+            "evidence": self.evidence and self.evidence.to_json(),
+        }

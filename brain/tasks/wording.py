@@ -1,0 +1,74 @@
+"""Checks what a caller gives for a task, and puts it as a receipt holds it."""
+
+import os
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any, get_args
+
+from brain.context.formats import harmless
+from brain.errors import UsageError
+from brain.redaction.text import redact
+from brain.tasks.records import PRIORITIES, Link, LinkKind
+from brain.tasks.rules import ID
+from vault.quoting import one_line
+
+MAX_TITLE, MAX_TEXT, MAX_LINE, MAX_ITEMS = 300, 20_000, 2000, 200
+
+_COLOURS = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
+_ALPHABET = "0123456789abcdefghjkmnpqrstvwxyz"  # Crockford's, which has no letters that pass for digits
+
+
+def new_id() -> str:
+    """Forty random bits: no counter is shared between clones."""
+    return "t-" + "".join(_ALPHABET[byte % 32] for byte in os.urandom(8))
+
+
+def chosen_id(id: str) -> str:
+    if not ID.fullmatch(id) or redact(id) != id:
+        raise UsageError(f"{redact(id)!r:.80} cannot be an id; give up to 64 letters and digits, with - _ or . between")
+    return id
+
+
+def plain(given: str) -> str:
+    """Without escape sequences, and with its indents."""
+    lines = _COLOURS.sub("", given.encode(errors="replace").decode()).removeprefix("\ufeff").splitlines()
+    return harmless("\n".join(map(str.rstrip, lines))).strip()
+
+
+def text(given: str, name: str, limit: int = MAX_TEXT) -> str:
+    if len(given) > limit:
+        raise UsageError(f"{name} may have {limit:,} characters, and has {len(given):,}; shorten it")
+    if not (cleaned := plain(given)):
+        raise UsageError(f"{name} is empty; give some text")
+    return cleaned
+
+
+def exact_lines(given: Iterable[str], name: str) -> list[str]:
+    """Commands and paths, which would mean something else with a part masked or tidied."""
+    lines = list(dict.fromkeys(each.strip() for each in given))
+    if len(lines) > MAX_ITEMS:
+        raise UsageError(f"give {name} at most {MAX_ITEMS} times")
+    for line in lines:
+        if not line.isprintable() or not 0 < len(line) <= MAX_LINE:
+            raise UsageError(f"{name} is one line of 1 to {MAX_LINE:,} printable characters; rewrite it")
+        if redact(line) != line:
+            raise UsageError(f"{name} holds a secret, which the ledger cannot keep; read it from the environment")
+    return lines
+
+
+def fields(title: str | None, description: str | None, priority: int | None, checks: Iterable[str]) -> dict[str, Any]:
+    """Those that are given."""
+    if priority is not None and priority not in PRIORITIES:
+        raise UsageError(f"a priority is 0 (the most urgent) to {PRIORITIES[-1]}, not {priority}")
+    given = {
+        "title": title if title is None else one_line(text(title, "a title", MAX_TITLE)),
+        "description": description and text(description, "a description"),
+        "priority": priority,
+        "checks": exact_lines(checks, "a check") or None,
+    }
+    return {name: value for name, value in given.items() if value is not None}
+
+
+def link_fields(links: Sequence[Link]) -> dict[str, list[str]]:
+    by_kind = {kind: [link.target for link in links if link.kind == kind] for kind in get_args(LinkKind)}
+    return {kind: exact_lines(targets, f"a {kind} link") for kind, targets in by_kind.items() if targets}
