@@ -1,0 +1,20 @@
+import { execFile } from "node:child_process";
+
+// Resolves to Brain's reply. If there is none, a tool call is denied and any other event goes on.
+function hook(event, payload) {
+  if (!COMMANDS[event]) return Promise.resolve({});
+  const [program, ...words] = COMMANDS[event];
+  return new Promise((resolve) => {
+    const options = { cwd: payload.cwd, timeout: TIMEOUT, maxBuffer: Infinity };
+    const child = execFile(program, words, options, (error, stdout, stderr) => {
+      try {
+        if (error) throw error;
+        resolve(JSON.parse(stdout || "{}"));
+      } catch (failure) {
+        const reason = `Brain's guard gave no answer (${stderr || failure.message}). Ask a person to run: brain doctor`;
+        resolve(event === "pre-tool" ? { objection: "deny", reason } : {});
+      }
+    });
+    child.stdin?.on("error", () => {}).end(JSON.stringify(payload));
+  });
+}

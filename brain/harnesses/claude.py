@@ -1,0 +1,54 @@
+"""Claude Code."""
+
+from brain.harnesses import claude_protocol, events, tools
+from brain.harnesses.description import Adapter, Harness, Instructions, Place, Sandbox
+
+_SETTINGS = Place(".claude/settings.json", "settings.json", local=".claude/settings.local.json")
+
+# Copilot runs these hooks too, with these names for its tools and its own names for their arguments.
+TOOLS = {
+    **dict.fromkeys(("Bash", "PowerShell"), tools.runs("command")),
+    "Monitor": tools.runs("command"),
+    "Read": tools.reads("file_path", "path"),
+    "Grep": tools.searches("path", "glob"),
+    "Write": tools.writes("file_path path", "content file_text"),
+    "Edit": tools.writes("file_path path", "new_string new_str", "old_string old_str"),
+    "MultiEdit": tools.writes("file_path", "new_string", "old_string", pieces="edits"),
+    "NotebookEdit": tools.writes("notebook_path", "new_source", ""),
+    "WebFetch": tools.fetches("url"),
+    "WebSearch": tools.searches_the_web,
+}
+
+ADAPTER = Adapter(
+    title="Claude Code",
+    home=("CLAUDE_CONFIG_DIR", ".claude"),
+    hooks=_SETTINGS,
+    events={
+        **claude_protocol.EVENTS,
+        "PostToolUseFailure": events.TOOL_FAILED,
+        "StopFailure": events.INTERRUPTED,
+        "ConfigChange": events.CHANGED,
+        "InstructionsLoaded": events.CHANGED,
+    },
+    entry=claude_protocol.entry,
+    read=claude_protocol.read,
+    tools=TOOLS,
+    answer=claude_protocol.answer,
+    hears=claude_protocol.HEARS | {events.TOOL_FAILED},
+    # A new CLAUDE.md would stop it from reading AGENTS.md.
+    instructions=Instructions([".claude/rules/brain.md"], are_the_teams=False),
+    unattended=lambda prompt, _hooks: ["claude", "--permission-mode", "acceptEdits", "-p", prompt],
+    skills=".claude/skills",
+    sandbox=Sandbox(_SETTINGS, ("sandbox", "filesystem", "allowWrite")),
+    can_ask=True,
+    tells_of_subagents=True,
+)
+
+HARNESS = Harness(
+    "claude",
+    variables=("CLAUDECODE", "CLAUDE_CODE_CHILD_SESSION"),
+    programs=("claude",),
+    packages=("@anthropic-ai/claude-code",),
+    session_variable="CLAUDE_CODE_SESSION_ID",
+    adapter=ADAPTER,
+)

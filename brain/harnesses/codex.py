@@ -1,0 +1,56 @@
+"""Codex."""
+
+from brain.harnesses import claude_protocol, tools
+from brain.harnesses.description import Adapter, Harness, Instructions, Place, Sandbox
+from brain.harnesses.events import Event, Payload, Reply, text_in
+
+
+def _read(name: str, payload: Payload) -> Event:
+    return claude_protocol.read(name, payload)._replace(
+        folder=text_in(payload, "workspace_cwd", "cwd"), is_rehearsal=payload.get("review_only") is True
+    )
+
+
+def _answer(event: Event, reply: Reply) -> Payload:
+    if reply.output is None:
+        return claude_protocol.answer(event, reply)
+    # The reason for blocking a result is what the model gets in its place.
+    return {
+        "decision": "block",
+        "reason": claude_protocol.joined(*claude_protocol.texts_of(reply.output), reply.context),
+    }
+
+
+ADAPTER = Adapter(
+    title="Codex",
+    home=("CODEX_HOME", ".codex"),
+    hooks=Place(".codex/hooks.json", "hooks.json"),
+    events=claude_protocol.EVENTS,
+    entry=claude_protocol.entry,
+    read=_read,
+    tools={
+        "Bash": tools.runs("command", folder="workdir"),
+        "apply_patch": tools.patches("command"),
+        "view_image": tools.reads("path"),
+    },
+    answer=_answer,
+    hears=claude_protocol.HEARS,
+    instructions=Instructions(["AGENTS.md"]),
+    unattended=lambda prompt, _hooks: ["codex", "exec", "--sandbox", "workspace-write", prompt],
+    sandbox=Sandbox(
+        Place(".codex/config.toml", "config.toml", empty=""),
+        ("sandbox_workspace_write", "writable_roots"),
+        lists_add_up=False,
+    ),
+    tells_of_subagents=True,
+    next_step="Trust the project in Codex, then approve the hooks under /hooks. Until then Codex skips them.",
+)
+
+HARNESS = Harness(
+    "codex",
+    variables=("CODEX_THREAD_ID", "CODEX_SANDBOX"),
+    programs=("codex",),
+    packages=("@openai/codex",),
+    session_variable="CODEX_THREAD_ID",
+    adapter=ADAPTER,
+)

@@ -1,0 +1,48 @@
+"""What a hook is told and what it answers, in terms that are no harness's own."""
+
+from collections.abc import Mapping
+from typing import Any, Literal, NamedTuple
+
+Payload = Mapping[str, Any]
+
+START = "start"
+PROMPT = "prompt"
+PRE_TOOL = "pre-tool"
+POST_TOOL = "post-tool"
+TOOL_FAILED = "tool-failed"
+WAITING = "waiting"  # for a person's answer
+STOP = "stop"  # the agent's turn is over
+INTERRUPTED = "interrupted"  # the turn is over, and cannot be taken up
+SUBAGENT_START = "subagent-start"
+SUBAGENT_STOP = "subagent-stop"
+COMPACT = "compact"
+CHANGED = "changed"  # instructions or settings
+END = "end"
+
+
+class Event(NamedTuple):
+    name: str
+    session: str = ""
+    folder: str = ""
+    subagent: str = ""
+    tool: str = ""
+    arguments: Any = None
+    output: Any = None  # the tool's, where the harness lets a hook replace it
+    output_is_cut: bool = False  # the hook was shown only its start
+    cause: str = ""  # why it started, compacted, waits or ended, or which file changed
+    model: str = ""
+    transcript: str = ""
+    is_rehearsal: bool = False  # nothing will run, so nothing is to be recorded or used up
+    was_continued: bool = False  # a hook has already kept this turn from stopping
+
+
+class Reply(NamedTuple):
+    objection: Literal["deny", "ask"] | None = None
+    reason: str = ""
+    context: str = ""  # for the end of the agent's context
+    output: Any = None  # to stand in place of the tool's
+
+
+def text_in(payload: Payload, *keys: str) -> str:
+    """The first of these members that holds text."""
+    return next((value for key in keys if isinstance(value := payload.get(key), str) and value), "")
