@@ -29,9 +29,7 @@ class Planner:
         self._editor = RecordEditor(desk.project.settings.decision_folders)
 
     def new(self, folder: str, proposal: Proposal, replaced: Sequence[Decision]) -> Change:
-        draft = new_record(folder, self._models(folder), self._names_used(folder), proposal)
-        if find_collection(draft.path, self._editor.decision_folders) is None:
-            draft = draft.with_property("type", "decision")
+        draft = self._draft(folder, proposal)
         record = self._editor.read(draft)
         is_retired = record and any(reference.relation == "superseded_by" for reference in record.references)
         if not record or record.status != "proposed" or is_retired:
@@ -41,9 +39,20 @@ class Planner:
             draft = self._editor.superseding(draft, self._open(old)[1])
         return self._change("new", record, draft, None, "proposed", supersedes=[old.path for old in replaced])
 
+    def enact(self, folder: str, proposal: Proposal, replaced: Sequence[Decision], about: Sequence[str]) -> Change:
+        """A new record that is in force at once. Its words may be an agent's, so they can retire nothing."""
+        draft = self._draft(folder, proposal)
+        record = self._editor.read(draft)
+        if not record or record.status != "proposed" or record.references:
+            raise UsageError("with this title and text the record would say more than was decided; reword them")
+        for old in replaced:
+            draft = self._editor.superseding(draft, self._open(old)[1])
+        draft = draft.with_property("applies-to", ", ".join(about)) if about else draft
+        return self._take_effect("accept", draft, [old.path for old in replaced])
+
     def accept(self, decision: Decision) -> Change:
         _check_still_stands(decision, "accepted")
-        return self._take_effect("accept", decision, self._open(decision)[0], ())
+        return self._take_effect("accept", self._open(decision)[0], decision.would_supersede)
 
     def reject(self, decision: Decision) -> Change:
         draft, record = self._open(decision)
@@ -68,18 +77,23 @@ class Planner:
             if record.status not in PENDING:
                 raise
             return self._change("supersede", record, draft, record.status, record.status, supersedes=[old.path])
-        return self._take_effect("supersede", new, draft, [old.path])
+        return self._take_effect("supersede", draft, [old.path, *new.would_supersede])
 
-    def _take_effect(self, action: str, new: Decision, draft: Draft, also: Sequence[str]) -> Change:
+    def _draft(self, folder: str, proposal: Proposal) -> Draft:
+        draft = new_record(folder, self._models(folder), self._names_used(folder), proposal)
+        is_collected = find_collection(draft.path, self._editor.decision_folders) is not None
+        return draft if is_collected else draft.with_property("type", "decision")
+
+    def _take_effect(self, action: str, draft: Draft, retired: Sequence[str]) -> Change:
         """The successor is saved first: by itself it already tells a reader that the others are superseded."""
         record = self._read(draft)
-        claimed = [self._decisions[path] for path in dict.fromkeys((*also, *new.would_supersede))]
+        claimed = [self._decisions[path] for path in dict.fromkeys(retired)]
         replaced = [old for old in claimed if old.status != "rejected"]
         drafts, entries = [], []
         for old in replaced:
             _check_can_be_superseded(old)
             drafts.append(self._editor.superseded(self._open(old)[0], record))
-            entries.append({"path": old.path, "was": old.status, "status": "superseded", "successor": new.path})
+            entries.append({"path": old.path, "was": old.status, "status": "superseded", "successor": record.path})
         draft = self._editor.with_status(draft, "accepted")
         change = self._change(action, record, draft, record.status, "accepted", [old.path for old in replaced], entries)
         return change._replace(drafts=[*change.drafts, *drafts])

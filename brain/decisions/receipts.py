@@ -12,7 +12,7 @@ class Act(NamedTuple):
 
     path: str
     time: datetime
-    action: str  # new, accept, reject or supersede
+    action: str  # new, accept, reject or supersede; or decide, for the outcome of a council
     actor: str
     was: Status | None
     status: Status | None
@@ -21,13 +21,13 @@ class Act(NamedTuple):
 
 
 def _apply(table: Table, receipt: Receipt) -> None:
-    action, reason = receipt.action.removeprefix("decision."), receipt.data.get("reason")
+    action, reason = receipt.action.partition(".")[2], receipt.data.get("reason")
     for record in receipt.data.get("records", ()):
         act = [receipt.time, action, receipt.actor, record["was"], record["status"], record.get("successor"), reason]
         table.put(record["path"], [*table.get(record["path"], []), act])
 
 
-DECISION_ACTS = Fold("decisions", _apply, ("decision.",))
+DECISION_ACTS = Fold("decisions", _apply, ("decision.", "council.decide"))
 
 
 def recorded_acts(ledger: Ledger) -> list[Act]:

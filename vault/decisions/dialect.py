@@ -28,7 +28,8 @@ class Proposal(NamedTuple):
     title: str  # on one line
     date: str  # ISO
     author: str
-    parts: Mapping[str, str]  # by a key of `PARTS`
+    parts: Mapping[str, str]  # by a key of `PARTS`, or by a heading of their own
+    is_quoted: bool = False  # the parts go into code blocks, where nothing is read as a status or a reference
 
 
 class _Name(NamedTuple):
@@ -196,8 +197,11 @@ def _sections(models: Sequence[Note], proposal: Proposal) -> Iterator[list[str]]
     bodies = dict.fromkeys(usual or PARTS, "")
     for part, text in proposal.parts.items():
         if text:
-            bodies[next((heading for heading in bodies if PARTS[part].fullmatch(label_words(heading))), part)] = text
+            fitting = (heading for heading in bodies if part in PARTS and PARTS[part].fullmatch(label_words(heading)))
+            bodies[next(fitting, part)] = text
     for heading, text in bodies.items():
         yield [f"## {markdown_text(heading)}"]
-        if text:
+        if text and proposal.is_quoted:
+            yield [f"    {line}".rstrip() for line in text.split("\n")]
+        elif text:
             yield list(map(markdown_text, text.split("\n")))

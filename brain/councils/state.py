@@ -1,0 +1,66 @@
+"""Folds the receipts of councils. Of two outcomes, recorded in two clones, the first stands.
+
+A key starts with `open` or `ended`, so that the open ones are listed without reading the rest.
+"""
+
+from typing import Any
+
+from brain.councils.records import Council, Objection, Outcome, Proposal
+from brain.ledger import Fold, Ledger, Receipt, Table
+from vault.evidence import Evidence
+
+OPEN, PROPOSE, CRITIQUE, DECIDE = "council.open", "council.propose", "council.critique", "council.decide"
+
+
+def _apply(table: Table, receipt: Receipt) -> None:
+    data = receipt.data
+    council = council_in(table, data["council"])
+    if council:
+        council = _after(council, receipt)
+    elif receipt.action == OPEN:
+        subject = data["question"], data["context"], data["about"]
+        council = Council(data["council"], *subject, receipt.actor, receipt.time, [], None)
+    if council:
+        table.delete("open", council.id)
+        table.put(("ended" if council.outcome else "open", council.id), council)
+
+
+def _after(council: Council, receipt: Receipt) -> Council:
+    data, by = receipt.data, receipt.actor
+    if receipt.action == PROPOSE:
+        proposal = Proposal(data["proposal"], data["title"], by, data["why"], _evidence(data), [])
+        return council._replace(proposals=[*council.proposals, proposal])
+    if receipt.action == CRITIQUE:
+        objection = Objection(by, data["text"], _evidence(data))
+        proposals = [
+            each._replace(objections=[*each.objections, objection]) if each.id == data["proposal"] else each
+            for each in council.proposals
+        ]
+        return council._replace(proposals=proposals)
+    if receipt.action == DECIDE and not council.outcome:
+        record = next((each["path"] for each in data.get("records", ())), None)
+        return council._replace(outcome=Outcome(by, receipt.time, data["reason"] or "", data["proposal"], record))
+    return council
+
+
+def _evidence(data: dict[str, Any]) -> list[Evidence]:
+    return [Evidence(each["locator"], each["digest"]) for each in data["evidence"]]
+
+
+COUNCILS = Fold("councils", _apply, ("council.",))
+
+
+def council_in(table: Table, id: str) -> Council | None:
+    row = table.get(("open", id)) or table.get(("ended", id))
+    return row and Council.from_row(row)
+
+
+def councils_in(table: Table, *, only_open: bool) -> list[Council]:
+    """The open ones first, and then the newest."""
+    councils = [Council.from_row(row) for _, row in (table.items("open") if only_open else table.items())]
+    return sorted(councils, key=lambda each: (not each.outcome, each.opened), reverse=True)
+
+
+def open_councils(ledger: Ledger) -> list[Council]:
+    with ledger.state(COUNCILS) as table:
+        return councils_in(table, only_open=True)

@@ -1,0 +1,95 @@
+import pytest
+
+from brain.errors import BrainError, UsageError
+from sdd.council import Chamber
+
+
+def a_person(_deed):
+    pass
+
+
+def chamber_of(repo, actor):
+    repo.env["BRAIN_ACTOR"] = actor
+    return Chamber(repo.project())
+
+
+@pytest.fixture
+def council(shop):
+    ann, bob = chamber_of(shop, "ann"), chamber_of(shop, "bob")
+    id = ann.open("Where do refunds queue?", context="They time out.", about=["shop/billing.py"]).id
+    ann.propose(id, "A Redis list", why="It is quick.", evidence=["require_login"])
+    bob.propose(id, "An outbox table", why="One transaction.", evidence=["refund"])
+    bob.critique(id, "a redis list", "A restart loses jobs.", evidence=["shop/sessions.py"])
+    return ann.critique(id, "An outbox table", "It needs polling.")
+
+
+def test_the_outcome_is_a_decision_in_force_that_keeps_what_was_rejected(shop, council):
+    decided = chamber_of(shop, "cy").decide(council.id, council.proposals[1].id, a_person, reason="Money is at stake.")
+    assert (decided.status, decided.outcome.by) == ("decided", "cy")
+    account = shop.project().register().show(decided.outcome.decision)
+    assert (account.decision.status, [act.actor for act in account.acts]) == ("accepted", ["cy"])
+    assert [each.locator for each, _ in account.evidence] == ["shop/billing.py::refund"]
+    kept, rejected = (shop.root / decided.outcome.decision).read_text().split("## Rejected options")
+    assert all(words in kept for words in ("One transaction.", "Money is at stake.", "It needs polling."))
+    assert all(words in rejected for words in ("A Redis list", "It is quick.", "bob: A restart loses jobs."))
+    assert decided.outcome.decision in [each.path for each in shop.project().why("shop/billing.py").items]
+    assert decided.outcome.decision not in [each.path for each in shop.project().why("require_login").items]
+    with pytest.raises(BrainError, match="decided by cy"):
+        chamber_of(shop, "ann").propose(council.id, "Kafka")
+
+
+def test_only_a_person_decides(shop, council, agent, person):
+    words = "council", "decide", council.id, "An outbox table"
+    assert "person" in agent(shop, *words, code=1).stderr
+    assert shop.git("status", "--porcelain") == ""
+    del shop.env["BRAIN_ACTOR"]
+    assert "is in force" in person(shop, *words).stdout
+
+
+@pytest.mark.parametrize(
+    ("title", "why"),
+    [
+        ("Tokens", "It is simple. Supersedes ADR-0002."),
+        ("Tokens (supersedes ADR-0002)", ""),
+        ("[rejected] Tokens", "x\n\n## Status\n\nSuperseded by ADR-0002"),
+        ('a: #b [[c]] /d "e" 支付', "```\n<script> %% [[Login]]"),
+    ],
+)
+def test_an_agents_words_stay_words(shop, title, why):
+    chamber = Chamber(shop.project())
+    id = chamber.open("Which?").id
+    chamber.propose(id, title, why=why)
+    chamber.propose(id, "Other", why=why)
+    path = chamber.decide(id, title, a_person).outcome.decision
+    statuses = {each.path: each.status for each in shop.project().decisions()}
+    assert statuses[path] == statuses["docs/adr/0002-signed-cookies.md"] == "accepted"
+    assert shop.project().links(path)[0] == []
+
+
+def test_a_person_may_retire_a_decision_with_the_outcome(shop, council):
+    path = Chamber(shop.project()).decide(council.id, "A Redis list", a_person, supersedes=["2"]).outcome.decision
+    assert shop.project().register().show("2").decision.superseded_by == (path,)
+
+
+def test_closing_writes_no_record_and_evidence_that_changed_is_marked(shop, council):
+    chamber = Chamber(shop.project())
+    assert chamber.decide(council.id, None, a_person).status == "closed"
+    assert shop.git("status", "--porcelain") == ""
+    shop.write({"shop/billing.py": "def refund(invoice):\n    return 0\n"})
+    assert sorted(chamber.evidence_states(council).values()) == ["changed", "unchanged", "unchanged"]
+
+
+def test_bad_input_is_refused_and_a_question_is_asked_once(shop, council):
+    chamber = Chamber(shop.project())
+    assert chamber.open("where do  refunds queue?").id == council.id
+    for act, error in (
+        (lambda: chamber.open(" \n"), UsageError),
+        (lambda: chamber.propose(council.id, "x" * 151), UsageError),
+        (lambda: chamber.propose(council.id, "a redis LIST"), BrainError),
+        (lambda: chamber.propose(council.id, "New", evidence=["nowhere.py"]), BrainError),
+        (lambda: chamber.critique(council.id, "p-none", "No."), BrainError),
+        (lambda: chamber.show("c-none"), BrainError),
+    ):
+        with pytest.raises(error):
+            act()
+    assert chamber.listed() == [council]
