@@ -65,10 +65,8 @@ def raised_items(ledger: Ledger) -> list[Item]:
 
 def raise_item(ledger: Ledger, item: Item) -> None:
     """A key that is raised already stays one item. If nothing about it has changed, no receipt is written."""
-    from brain.policy.structured import redact_json
-
     actions = [[action.label, list(action.arguments), action.asks] for action in item.actions]
-    data = redact_json({"key": item.key, "kind": item.kind, "summary": item.summary, "actions": actions})
+    data = ledger.redactor.json({"key": item.key, "kind": item.kind, "summary": item.summary, "actions": actions})
     data["summary"] = data["summary"][:MAX_SUMMARY_CHARACTERS]
     with ledger.transaction() as change:
         if not data.items() <= change.state(ATTENTION).get(data["key"], {}).items():
