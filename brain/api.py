@@ -22,7 +22,7 @@ from brain.lookup import Place
 from brain.moments import day_of
 from brain.notes import Links, NoteLink
 from brain.passages import Passage
-from brain.policy.redaction import redact
+from brain.policy.screen import screen_for
 from brain.pull import Pull, SearchResult
 from brain.records import Kind
 from brain.search.question import read_question
@@ -254,7 +254,8 @@ class Project:
         from brain.catalog.library import Library
         from indexers.files.reading import decode_file, read_file
 
-        files = Files(self.root, read_file, lambda path, data: decode_file(path, data).text)
+        screen = screen_for(self.root, self.env)
+        files = Files(self.root, read_file, lambda path, data: decode_file(path, data, screen).text, screen)
         return Library(files, self.env, self.listener)
 
     def prime(self, *, budget: int | None = None, as_json: bool = False) -> "Briefing":
@@ -306,18 +307,18 @@ class Project:
 
     def _log(self, action: str, query: str, passages: Sequence[Passage], printed: str, **more: object) -> None:
         pulled = [[passage.id, passage.digest] for passage in passages[:LOGGED_PASSAGES] if passage.text]
+        ledger = Ledger(self.root, self.env)
         data = {
-            "query": redact(query[: LOGGED_CHARACTERS * 30])[:LOGGED_CHARACTERS],
+            "query": ledger.redactor.text(query[: LOGGED_CHARACTERS * 30])[:LOGGED_CHARACTERS],
             "passages": pulled,
             "tokens": tokens_in(printed),
             **more,
         }
-        Ledger(self.root, self.env).log(action, data, self.listener)
+        ledger.log(action, data, self.listener)
 
 
 def _code_reader() -> "CodeReader":
     from brain.drift.prints import CodeReader
     from indexers.code import read_prints
-    from indexers.files.reading import redact_file
 
-    return CodeReader(redact_file, read_prints)
+    return CodeReader(read_prints)

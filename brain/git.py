@@ -37,7 +37,7 @@ class Git:
     """The worktree whose top is `folder`."""
 
     def __init__(self, program: str, folder: Path, env: Mapping[str, str]) -> None:
-        self.folder = folder
+        self.folder, self.env = folder, env
         self._command = [program, "-c", "core.fsmonitor=", "-c", "core.untrackedCache=false"]
         self._env = {name: value for name, value in env.items() if name not in REDIRECTING_VARIABLES} | {
             "GIT_CEILING_DIRECTORIES": str(folder.parent),  # a broken `.git` must not pass for the one above

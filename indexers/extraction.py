@@ -48,7 +48,7 @@ def _revision(job: Job, file: Suspect) -> Revision:
         digest = sha256(data).hexdigest()
         if digest == file.known_digest:
             return Revision(file.path, file.stamp, digest)
-        text, warnings = decode_file(file.path, data)
+        text, warnings = decode_file(file.path, data, job.screen)
         document = _document(file.path, text, job)
         document = document._replace(warnings=[*warnings, *document.warnings])
         return Revision(file.path, file.stamp, digest, rows_of(file.path, text, document))

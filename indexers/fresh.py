@@ -11,6 +11,7 @@ from typing import NamedTuple, TypeVar
 from brain.history.update import MAX_COMMITS, update_history
 from brain.listener import Listener
 from brain.locks import locked
+from brain.policy.screen import Screen, screen_for
 from brain.settings.config import Settings
 from brain.store import Store, repository
 from brain.store.connection import DAMAGE, delete_index
@@ -54,6 +55,7 @@ class FreshIndex:
     def __init__(self, root: Path, settings: Settings, env: Mapping[str, str], watch: bool = False) -> None:
         self._root, self._settings, self._env = root, settings, env
         self._tree = Tree(root, settings, env, watch)
+        self._screen = Screen()  # as of the last connection that was handed out
         self._idle: list[Store] = []
         self._last_write: str | None = None
         self._turn = threading.Lock()
@@ -119,13 +121,14 @@ class FreshIndex:
             return work(Reading(store, update, put_off, bool(put_off or repository.count_deferred(store.db))))
 
     def _connection(self, path: Path, listener: Listener) -> Store:
+        self._screen = screen_for(self._root, self._env)
         while self._idle:
             store = self._idle.pop()
-            if store.path == path and not store.is_replaced() and store.recall("version") == home.code_version():
+            if store.path == path and not store.is_replaced() and home.is_current(store, self._screen):
                 return store
             with suppress(*DAMAGE):
                 store.close()
-        return home.open_index(path, self._root, self._env, listener)
+        return home.open_index(path, self._root, self._env, self._screen, listener)
 
     def _refresh(self, store: Store, listener: Listener, needs: Needs) -> Update:
         self._note_settings(store)
@@ -133,8 +136,8 @@ class FreshIndex:
         # What the watcher reports is enough only if our last refresh ended and nobody has written since.
         if last_write is None or last_write != store.recall("last write"):
             self._tree.forget()
-        changes = find_changes(store, self._tree.survey())
-        update, job = Update(), Job(self._root, self._settings.decision_folders, with_facts=True)
+        changes = find_changes(store, self._tree.survey(self._screen))
+        update, job = Update(), Job(self._root, self._settings.decision_folders, self._screen, with_facts=True)
         if Needs.GRAPH not in needs and len(changes.suspects) > QUICK_FILES:
             job = job._replace(with_facts=False)
         with Workers(core_count()) as workers:

@@ -12,6 +12,7 @@ import apsw
 
 from brain.git import fields, open_git
 from brain.listener import Listener
+from brain.policy.screen import Screen
 from brain.settings.root import user_cache_folder
 from brain.store import Store
 from brain.store.connection import DAMAGE, delete_index
@@ -28,6 +29,8 @@ _MAKERS = (
     "brain/graph",
     "brain/history",
     "brain/jsonc.py",
+    "brain/policy/rules/patterns.py",
+    "brain/policy/screen.py",
     "brain/redaction",
     "brain/roles.py",
     "brain/stamps.py",
@@ -75,26 +78,33 @@ def cache_folder(root: Path, env: Mapping[str, str]) -> Path:
     return folder
 
 
-def open_index(path: Path, root: Path, env: Mapping[str, str], listener: Listener) -> Store:
-    """The index at `path`, or a new one if that cannot be used. The caller holds the write lock."""
+def open_index(path: Path, root: Path, env: Mapping[str, str], screen: Screen, listener: Listener) -> Store:
+    """The index at `path`, or a new one if that cannot be used. The caller holds the write lock.
+
+    Deleted words stay in an SQLite file, so an index that was made behind another screen is replaced, not edited.
+    """
     salvage = None
     if path.exists():
         try:
             store = Store.open(path)
-            if _is_current(store):
+            if is_current(store, screen) and _was_made_here(store):
                 return store
             with closing(store):
                 if _was_made_here(store):
-                    listener.notice("the index is of another version; rebuilding it")
-                    salvage = VectorIndex(store).export()
+                    is_old = store.recall("version") != code_version()
+                    cause = "the index is of another version" if is_old else "what the index may hold has changed"
+                    listener.notice(f"{cause}; rebuilding it")
+                    is_same_screen = store.recall("screen") == screen.fingerprint
+                    salvage = VectorIndex(store).export(None if is_same_screen else screen.passes)
         except (*DAMAGE, apsw.SQLError):
             listener.notice("the index is damaged; rebuilding it")
     delete_index(path)
-    _copy_from_sibling(path, root, env)
+    _copy_from_sibling(path, root, env, screen)
     store = Store.open(path)
     with store.writing():
         store.remember("inode", str(store.inode))
         store.remember("version", code_version())
+        store.remember("screen", screen.fingerprint)
         if salvage:
             VectorIndex(store).restore(salvage)
     return store
@@ -105,11 +115,11 @@ def _was_made_here(store: Store) -> bool:
     return bool(store.recall("inode") == str(store.inode))
 
 
-def _is_current(store: Store) -> bool:
-    return _was_made_here(store) and store.recall("version") == code_version()
+def is_current(store: Store, screen: Screen) -> bool:
+    return bool(store.recall("version") == code_version() and store.recall("screen") == screen.fingerprint)
 
 
-def _copy_from_sibling(path: Path, root: Path, env: Mapping[str, str]) -> None:
+def _copy_from_sibling(path: Path, root: Path, env: Mapping[str, str], screen: Screen) -> None:
     """Start a new worktree from the index of another, so that only what differs is read."""
     has_siblings = (root / ".git").is_file() or (root / ".git/worktrees").is_dir()
     git = open_git(root, env) if has_siblings else None
@@ -119,7 +129,7 @@ def _copy_from_sibling(path: Path, root: Path, env: Mapping[str, str]) -> None:
         if line.startswith("worktree ") and sibling.is_file() and sibling.resolve() == sibling:
             try:
                 with closing(Store.open(sibling)) as store:
-                    if _is_current(store):
+                    if is_current(store, screen) and _was_made_here(store):
                         return store.copy_to(path)
             except apsw.Error:
                 delete_index(path)

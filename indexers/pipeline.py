@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from brain.listener import Listener
+from brain.policy.screen import Screen
 from brain.store import Store, repository
 from brain.store.query import source_text
 from brain.store.repository import Deferred, Revision
@@ -29,6 +30,7 @@ class Job(NamedTuple):
 
     root: Path
     decision_folders: Sequence[str]
+    screen: Screen
     with_facts: bool  # they double the cost of reading code, and only the graph needs them
 
 

@@ -9,7 +9,7 @@ from brain.authoring.evidence import locate
 from brain.errors import BrainError, UsageError
 from brain.ledger import Ledger
 from brain.lookup import Place
-from brain.redaction.text import redact
+from brain.redaction.redactor import Redactor
 from brain.settings.config import Settings
 from brain.store.query import Query
 from vault.drafts import Draft, EditRefused
@@ -19,6 +19,7 @@ from vault.saving import NoteFiles, SavedMeanwhile
 
 ATTEMPTS = 3
 MAX_EVIDENCE = 20
+_RULES_ONLY = Redactor()
 
 Answer = TypeVar("Answer")
 
@@ -81,8 +82,8 @@ class Desk:
             raise BrainError("not-indexed", f"{path} was not kept, as no search would find it ({cause}); {advice}")
 
 
-def safe_text(text: str, name: str, limit: int) -> str:
+def safe_text(text: str, name: str, limit: int, redactor: Redactor = _RULES_ONLY) -> str:
     """A user's text, without secrets and control characters."""
     if len(text) > limit:
         raise UsageError(f"{name} may have {limit:,} characters, and has {len(text):,}; shorten it")
-    return redact(tidy(text))
+    return redactor.text(tidy(text))

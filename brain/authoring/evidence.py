@@ -9,7 +9,7 @@ from brain.errors import BrainError, UsageError
 from brain.git import open_git
 from brain.lookup import NotFound, Place, find_file, find_symbol
 from brain.passages import DIGEST_LENGTH
-from brain.redaction.text import redact
+from brain.redaction.project import redactor_for
 from brain.show import find_passages
 from brain.store.query import Query
 from vault.evidence import Evidence
@@ -24,6 +24,7 @@ State = Literal["unchanged", "changed", "gone", "unchecked"]
 def locate(query: Query, place: Place, vault: str, env: Mapping[str, str], given: str) -> Evidence:
     if not given.isprintable() or not 0 < len(given.strip()) <= MAX_LOCATOR_CHARACTERS:
         raise UsageError(f"--evidence takes a locator on one line, of 1 to {MAX_LOCATOR_CHARACTERS} characters")
+    redact = redactor_for(place.root, env).text
     if _URL.fullmatch(given):
         return Evidence(redact(given), None)
     if (revision := _COMMIT.fullmatch(given)) and (git := open_git(place.root, env)):

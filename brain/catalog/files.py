@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from brain.errors import SkipFile
+from brain.policy.screen import Screen
 
 MAX_FILES = 2000
 MAX_FOLDER_BYTES = 64 * 1024 * 1024
@@ -21,16 +22,26 @@ class Files(NamedTuple):
     root: Path
     read_file: Callable[[Path, str], bytes]  # refuses secret, binary and oversized files
     decode: Callable[[str, bytes], str]  # redacts
+    screen: Screen = Screen()
 
     def resolved(self, path: str) -> str:
         real = Path(os.path.realpath(self.root / path))
         if not real.is_relative_to(self.root) or ".git" in real.relative_to(self.root).parts:
             raise SkipFile("a link out of the project, which is not followed")
+        if self.hides(path):
+            raise SkipFile("the policy forbids reading it")
         return real.relative_to(self.root).as_posix()
+
+    def hides(self, path: str) -> bool:
+        """Under this name, or under the one that it links to."""
+        if not self.screen.forbidden:
+            return False
+        places = self.root / path, os.path.realpath(self.root / path)
+        return any(self.screen.hides(os.path.relpath(place, self.root)) for place in places)
 
     def exists(self, path: str) -> bool:
         """A link that leads nowhere does."""
-        return os.path.lexists(f"{self.root}/{path}")
+        return os.path.lexists(f"{self.root}/{path}") and not self.hides(path)
 
     def is_link(self, path: str) -> bool:
         return os.path.islink(f"{self.root}/{path}")
@@ -43,7 +54,8 @@ class Files(NamedTuple):
 
     def names(self, folder: str) -> list[str]:
         with _skipping():
-            return sorted(set(os.listdir(self.root / self.resolved(folder))) - _LITTER)
+            names = set(os.listdir(self.root / self.resolved(folder))) - _LITTER
+        return sorted(name for name in names if not self.hides(f"{folder}/{name}"))
 
     def below(self, folder: str) -> list[str]:
         """Every file under a folder, and every link that is not followed, from that folder."""

@@ -7,6 +7,7 @@ from brain.drift.prints import CodeReader, Prints
 from brain.explore.changes import read_blobs
 from brain.git import Git, fields
 from brain.history.log import OFFLINE
+from brain.policy.screen import screen_for
 from brain.roles import role_of
 
 MAX_NAMED_FILES = 200  # on one command line
@@ -25,6 +26,7 @@ class Past:
 
     def __init__(self, git: Git, commit: str, reader: CodeReader) -> None:
         self._git, self.commit, self._reader = git, commit, reader
+        self._screen = screen_for(git.folder, git.env)
         self._texts: dict[str, str] = {}
 
     @cached_property
@@ -36,7 +38,7 @@ class Past:
         return [
             (path, each[2], each[4])
             for each, path in zip(headers, raw[1::2], strict=True)
-            if each[0].startswith(":100")
+            if each[0].startswith(":100") and not self._screen.hides(path)
         ]
 
     @cached_property
@@ -58,9 +60,10 @@ class Past:
     def load(self, paths: Collection[str]) -> None:
         missing = [path for path in paths if path in self.blobs and path not in self._texts]
         texts = read_blobs(self._git, [self.blobs[path] for path in missing]) if missing else {}
-        self._texts |= {path: self._reader.redact(path, texts[self.blobs[path]]) for path in missing}
+        self._texts |= {path: self._screen.redactor.file(path, texts[self.blobs[path]]) for path in missing}
 
     def text(self, path: str) -> str:
+        """Redacted just as today's is, or it would differ."""
         self.load([path])
         return self._texts[path]
 

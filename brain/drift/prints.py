@@ -24,10 +24,10 @@ Prints = dict[str, Print]
 
 
 class CodeReader:
-    """What the indexers know about a file's text. Old text must be redacted just as today's was, or it would differ."""
+    """What the indexers know about a file's text."""
 
-    def __init__(self, redact: Callable[[str, str], str], parse: Callable[[str, str], Prints | None]) -> None:
-        self.redact, self._parse = redact, parse
+    def __init__(self, parse: Callable[[str, str], Prints | None]) -> None:
+        self._parse = parse
         self._known: dict[tuple[str, str], Prints] = {}
 
     def prints(self, path: str, text: str) -> Prints:

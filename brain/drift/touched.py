@@ -31,7 +31,7 @@ def touched_notes(present: Present, files: Iterable[OldFile], lapsed: Mapping[st
 
 
 def _changes(present: Present, file: OldFile) -> Iterator[tuple[str | None, Span]]:
-    old = present.reader.prints(file.path, present.reader.redact(file.path, file.text)) if file.text is not None else {}
+    old = present.reader.prints(file.path, file.text) if file.text is not None else {}
     new = present.prints(file.path)
     changed = [name for name, each in new.items() if name not in old or old[name].digest != each.digest]
     for name in sorted(changed, key=lambda name: not name):

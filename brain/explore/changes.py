@@ -15,8 +15,8 @@ from brain.errors import BrainError, SkipFile
 from brain.explore.mentions import find_mentions
 from brain.explore.subjects import Subject
 from brain.git import Git, fields
+from brain.policy.screen import screen_for
 from brain.records import Document, Symbol
-from brain.redaction.text import redact
 from brain.roles import role_of
 from brain.store.edges import Node, file_node
 from brain.store.query import Query
@@ -30,7 +30,7 @@ _INERT_LINE = re.compile(r"\s*(?:import\b|from\b|use\b|#(?!\w|\[)|//|/\*|\*)")
 
 class OldFile(NamedTuple):
     path: str
-    text: str | None  # None if the revision does not have it
+    text: str | None  # redacted; None if the revision does not have it
 
 
 def old_files(git: Git | None, revision: str) -> list[OldFile]:
@@ -48,8 +48,10 @@ def old_files(git: Git | None, revision: str) -> list[OldFile]:
     for header, path in zip(raw[::2], raw[1::2], strict=True):
         mode, _, blob, *_ = header[1:].split()
         blobs[path] = blob if mode.startswith(_REGULAR_FILE) else None
-    texts = read_blobs(git, [blob for blob in blobs.values() if blob])
-    return [OldFile(path, texts[blob] if blob else None) for path, blob in sorted(blobs.items())]
+    screen = screen_for(git.folder, git.env)
+    shown = sorted((path, blob) for path, blob in blobs.items() if not screen.hides(path))
+    texts = read_blobs(git, [blob for _, blob in shown if blob])
+    return [OldFile(path, screen.redactor.file(path, texts[blob]) if blob else None) for path, blob in shown]
 
 
 def read_blobs(git: Git, blobs: list[str]) -> dict[str, str]:
@@ -94,7 +96,7 @@ def _changes_in(query: Query, old: OldFile, read_code: ReadCode) -> Iterator[_Ch
     if (source is None and old.text is None) or (source and old.text == "\n".join(lines)):
         return
     definitions = query.definitions_in(source.id) if source else []
-    old_text = redact(old.text or "", "code")
+    old_text = old.text or ""
     old_symbols = _symbols(old.path, old_text, read_code)
     before = _own_lines(old_text.split("\n"), old_symbols)
     after = _own_lines(lines, [each.symbol for each in definitions])

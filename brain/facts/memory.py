@@ -43,7 +43,7 @@ class Memory:
     def remember(
         self, text: str, *, about: Sequence[str] = (), evidence: Sequence[str] = (), supersedes: Sequence[str] = ()
     ) -> Outcome:
-        text = safe_text(text, "a fact", MAX_FACT_CHARACTERS)
+        text = safe_text(text, "a fact", MAX_FACT_CHARACTERS, self._desk.ledger.redactor)
         if not text:
             raise UsageError("the fact is empty; say in a sentence or two what was learned")
         if len(about) > MAX_SUBJECTS:
@@ -73,7 +73,7 @@ class Memory:
         return Outcome(facts[change.data["id"]], written, similar_facts(text, others))
 
     def forget(self, name: str, *, reason: str = "") -> Outcome:
-        reason = one_line(safe_text(reason, "--reason", MAX_FACT_CHARACTERS))
+        reason = one_line(safe_text(reason, "--reason", MAX_FACT_CHARACTERS, self._desk.ledger.redactor))
 
         def plan(query: Query) -> Change:
             fact, time = find_fact(self._project.place, self._known(query), name), timestamp(now())

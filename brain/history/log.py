@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from brain.git import Git
-from brain.redaction.text import redact
+from brain.policy.screen import screen_for
 from brain.store.history import Commit, FileChange, Verb
 
 MAX_MESSAGE_CHARACTERS = 4000
@@ -32,6 +32,8 @@ def read_commits(git: Git, hashes: Sequence[str]) -> Iterator[tuple[Commit, list
         stdin="".join(f"{each}\n" for each in hashes),
     )
     parts = iter(os.fsencode(output).decode(errors="replace").split("\0")[1:])
+    screen = screen_for(git.folder, git.env)
+    redact = screen.redactor.text
     for full in parts:
         date, author, message = next(parts), next(parts), next(parts)
         changes = []
@@ -39,7 +41,11 @@ def read_commits(git: Git, hashes: Sequence[str]) -> Iterator[tuple[Commit, list
             path = next(parts)
             is_move = status.startswith("R")
             changes.append(FileChange(next(parts), "moved", path) if is_move else FileChange(path, _verb(status)))
-        changes = pair_renames(changes)
+        changes = [
+            FileChange(change.path, "added") if change.old_path and screen.hides(change.old_path) else change
+            for change in pair_renames(changes)
+            if not screen.hides(change.path)
+        ]
         message = redact(_TRAILER.sub("", message.replace("\r", ""))).strip()[:MAX_MESSAGE_CHARACTERS]
         yield Commit(full, date, redact(author), message or "(no message)", len(changes)), changes
 

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
 
 from brain.ledger.home import find_home
+from brain.policy.rules import Policy, PolicyError, load_policy, matches_path
 from brain.redaction.files import is_environment_template, is_secret_file
 from brain.redaction.redactor import Redactor
 from brain.roles import role_of
@@ -19,62 +19,82 @@ DEPTH = 2  # as far as `apps/web/.env`. Each folder costs every read a system ca
 MAX_BYTES = 1 << 20
 HIDDEN_FOLDERS = frozenset({".aws", ".devcontainer", ".docker", ".kube", ".secrets", ".streamlit"})
 BUILT_FOLDERS = frozenset({"__pycache__", "build", "dist", "target"})
-OTHER_PROJECTS = frozenset({".git", "pyvenv.cfg"})
+OTHER_PROJECTS = (".git", "pyvenv.cfg")
 
-Stamps = dict[str, int | None]
-
-
-class _Known(NamedTuple):
-    redactor: Redactor
-    stamps: Stamps  # of each folder that was listed and each file that was read
-
-
-_known: dict[Path, _Known] = {}
+_last: dict[Path, "_Search"] = {}
 
 
 def redactor_for(root: Path, env: Mapping[str, str]) -> Redactor:
-    """For the worktree at `root`, as its files are now. A linked worktree shares the main checkout's secrets."""
-    known, now = _known.get(root), time.time_ns()
-    if not known or any(stamp == UNSETTLED or _stamp(place, now) != stamp for place, stamp in known.stamps.items()):
-        known = _known[root] = _look(root, now)
-    return known.redactor
+    """For the worktree at `root`, as its files are now. It serves while the policy is broken too, to log just that."""
+    try:
+        policy = load_policy(root, env)
+    except PolicyError:
+        policy = _last[root].policy if root in _last else Policy()
+    return redactor_under(root, policy)
 
 
-def _look(root: Path, now: int) -> _Known:
-    home, stamps, texts = find_home(root), Stamps(), {}
-    tops = {os.path.realpath(root)} | ({home.checkout} if os.path.exists(f"{home.checkout}/.git") else set())
-    for place in [place for top in sorted(tops) for place in _secret_files(top, "", stamps, now)]:
-        stamps[place] = _stamp(place, now)
-        if os.path.realpath(place).startswith(tuple(f"{top}/" for top in tops)):
-            texts[place] = _read(place)
-    if not texts:
-        return _Known(Redactor(), stamps)
-    from brain.redaction.values import secret_values
-
-    names = {home.project, *map(os.path.basename, stamps)}
-    return _Known(Redactor().knowing(secret_values(texts, names)), stamps)
+def redactor_under(root: Path, policy: Policy) -> Redactor:
+    search = _last.get(root)
+    if not (search and search.policy == policy and search.is_current()):
+        search = _last[root] = _Search(root, policy)
+    return search.redactor
 
 
-def _secret_files(top: str, folder: str, stamps: Stamps, now: int) -> Iterator[str]:
-    """Ignored or not. The keys that tests bring are no secrets, and are written in their code too."""
-    stamps[f"{top}/{folder}".rstrip("/")] = _stamp(f"{top}/{folder}", now)
-    with suppress(OSError), os.scandir(f"{top}/{folder}") as listing:
-        entries = {entry.name: entry.is_dir(follow_symlinks=False) for entry in listing}
-        if folder and not OTHER_PROJECTS.isdisjoint(entries):
+class _Search:
+    """One look for secret files, ignored by git or not. A linked worktree shares those of the main checkout."""
+
+    def __init__(self, root: Path, policy: Policy) -> None:
+        self.policy = policy
+        self._now = time.time_ns()
+        self._stamps: dict[str, int | None] = {}  # of each folder that was listed and each file that was read
+        home, texts = find_home(root), {}
+        tops = {f"{os.path.realpath(root)}/"}
+        if os.path.exists(f"{home.checkout}/.git"):  # and not the folder beside a bare repository
+            tops.add(f"{home.checkout}/")
+        for place in [top + path for top in tops for path in self._files(top, "")]:
+            self._stamps[place] = _stamp(place, self._now)
+            if os.path.realpath(place).startswith(tuple(tops)):
+                texts[place] = _read(place)
+        self.redactor = Redactor().knowing(policy.redact_literals)
+        if texts:
+            from brain.redaction.values import secret_values
+
+            names = {home.project, *(os.path.basename(place.rstrip("/")) for place in self._stamps)}
+            self.redactor = self.redactor.knowing(secret_values(texts, names))
+
+    def is_current(self) -> bool:
+        now = time.time_ns()
+        return all(stamp != UNSETTLED and _stamp(place, now) == stamp for place, stamp in self._stamps.items())
+
+    def _files(self, top: str, folder: str) -> Iterator[str]:
+        self._stamps[top + folder] = _stamp(top + folder, self._now)
+        entries, named = {}, self.policy.redact_files
+        with suppress(OSError), os.scandir(top + folder) as listing:
+            entries = {folder + entry.name: entry.is_dir(follow_symlinks=False) for entry in listing}
+        if folder and any(folder + mark in entries for mark in OTHER_PROJECTS):
             return
-        for name, is_folder in entries.items():
-            path = folder + name
+        for path, is_folder in entries.items():
             if not is_folder:
-                yield from [f"{top}/{path}"] * (is_secret_file(path) or is_environment_template(path))
-            elif folder.count("/") < DEPTH and _is_searched(path, name):
-                yield from _secret_files(top, f"{path}/", stamps, now)
+                if is_secret_file(path) or is_environment_template(path) or matches_path(named, path):
+                    yield path
+            elif _is_usual_place(path) or _leads_to(named, path):
+                yield from self._files(top, f"{path}/")
+
+
+def _leads_to(patterns: tuple[str, ...], folder: str) -> bool:
+    """Whether the folder is named, or is written out at the start of a pattern."""
+    return matches_path(patterns, folder) or any(
+        pattern.removeprefix("./").lstrip("/").startswith(f"{folder}/") for pattern in patterns
+    )
 
 
 @lru_cache(maxsize=4096)
-def _is_searched(path: str, name: str) -> bool:
-    if name.startswith("."):
-        return name in HIDDEN_FOLDERS
-    return name not in BUILT_FOLDERS and role_of(f"{path}/x") not in ("test", "vendor")
+def _is_usual_place(folder: str) -> bool:
+    """The keys that tests bring are no secrets, and are written in their code too."""
+    name = folder.rpartition("/")[2]
+    if folder.count("/") >= DEPTH or name in BUILT_FOLDERS or (name.startswith(".") and name not in HIDDEN_FOLDERS):
+        return False
+    return role_of(f"{folder}/x") not in ("test", "vendor")
 
 
 def _stamp(place: str, now: int) -> int | None:

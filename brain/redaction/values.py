@@ -6,7 +6,7 @@ Such a file holds plain settings too, and masking `true`, `localhost` or `postgr
 import re
 from collections.abc import Iterable, Iterator, Mapping
 
-from brain.redaction.files import is_environment_file, is_environment_template
+from brain.redaction.files import holds_credentials, is_environment_template
 from brain.redaction.secrets import WORD, has_letter_and_digit, is_placeholder, is_random, promise_of
 from brain.redaction.text import find_secrets
 
@@ -58,7 +58,7 @@ def secret_values(files: Mapping[str, str], names: Iterable[str] = ()) -> set[st
         public.update(value for name, value in entries if _is_setting(name))
         secret.update(text[start:end] for start, end in find_secrets(text, "code"))
         for name, value in entries:
-            secret.update(_secrets_in(name, value, is_environment_file(path)))
+            secret.update(_secrets_in(name, value, not holds_credentials(path)))
     return {value for value in secret if _is_distinct(value) and (value not in public or _is_generated(value))}
 
 

@@ -1,12 +1,12 @@
 """The vector index. A scan over one-bit sketches finds candidates, and their int8 vectors give the scores."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from brain.store import Store
 from brain.store.candidates import IN_LIST, Scope
 from brain.store.ids import id_range
-from brain.store.query import as_json
+from brain.store.query import as_json, source_text
 from brain.vectors.tiers import Tier
 
 _PENDING = "tier IS NOT NULL AND NOT embedded"
@@ -57,9 +57,15 @@ class VectorIndex:
             self._store.remember("model", profile.model)
             self._store.remember("dimensions", profile.dimensions)
 
-    def export(self) -> tuple[Profile, dict[int, bytes]] | None:
-        profile = self.profile()
-        return (profile, dict(self._db.execute("SELECT key, vector FROM embedding"))) if profile else None
+    def export(self, is_wanted: Callable[[str, str], bool] | None = None) -> tuple[Profile, dict[int, bytes]] | None:
+        """All vectors, or only those in use by the files whose path and text `is_wanted` accepts."""
+        profile, select = self.profile(), "SELECT key, vector FROM embedding"
+        if not profile or not is_wanted:
+            return (profile, dict(self._db.execute(select))) if profile else None
+        files = self._db.execute("SELECT id, path FROM source WHERE embedded").fetchall()
+        wanted = [source for source, path in files if is_wanted(path, source_text(self._db, source))]
+        select += f" WHERE id IN (SELECT embedding FROM sketch WHERE chunk >> 16 {IN_LIST})"
+        return profile, dict(self._db.execute(select, (as_json(wanted),)))
 
     def restore(self, exported: tuple[Profile, dict[int, bytes]]) -> None:
         self.adopt(exported[0])

@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from brain.errors import SkipFile
-from brain.redaction.files import syntax_of
-from brain.redaction.text import redact
+from brain.policy.screen import Screen
 from indexers.files import skipping
 
 
@@ -26,18 +25,15 @@ def read_file(root: Path, path: str) -> bytes:
         raise SkipFile(f"unreadable: {error.strerror}") from error
 
 
-def decode_file(path: str, data: bytes) -> FileText:
+def decode_file(path: str, data: bytes, screen: Screen) -> FileText:
     """Raises `SkipFile` too, for what only the text shows."""
+    _skip_if("secret: the policy names it so" if screen.is_secret(path) else None)
     text = io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig", errors="replace").read()
     _skip_if(skipping.reason_by_text(path, text))
     warnings: tuple[str, ...] = ()
     if "\ufffd" in text and (replaced := text.count("\ufffd") - data.count("\ufffd".encode())):
         warnings = (f"not UTF-8: {replaced} unreadable characters were replaced; save it as UTF-8",)
-    return FileText(redact_file(path, text), warnings)
-
-
-def redact_file(path: str, text: str) -> str:
-    return redact(text, syntax_of(path))
+    return FileText(screen.redactor.file(path, text), warnings)
 
 
 def _read_bytes(place: str) -> bytes:

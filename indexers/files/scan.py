@@ -10,6 +10,7 @@ from typing import Protocol
 
 from brain.errors import BrainError
 from brain.git import fields, open_git
+from brain.policy.screen import Screen
 from brain.settings.config import Settings
 from brain.settings.files import IGNORE_FILE
 from brain.settings.root import is_too_wide
@@ -40,6 +41,7 @@ class Scan:
         settings: Settings,
         env: Mapping[str, str],
         excluded: Patterns,
+        screen: Screen,
         observer: Observer | None = None,
     ) -> None:
         self.stamps: dict[str, int] = {}
@@ -50,6 +52,7 @@ class Scan:
         self._settings = settings
         self._env = env
         self._excluded = excluded
+        self._screen = screen
         self._observer = observer
         self._now = time.time_ns()
         self._entered = [root]  # the real places of the linked folders that led here
@@ -97,6 +100,8 @@ class Scan:
         paths = [path for path in paths if ".brain" not in path or ".brain" not in path.split("/")]
         if self._excluded:
             paths = [path for path in paths if path.startswith("../") or not self._excluded.hides(path)]
+        if self._screen.forbidden:
+            paths = [path for path in paths if not self._screen.hides(path)]
         if len(self.stamps) + len(paths) > MAX_FILES:
             raise too_many_files(self._root)
         return paths
@@ -167,9 +172,12 @@ class Scan:
 
     def _examine_link(self, path: str) -> None:
         link = f"symbolic link to {os.readlink(self._base + path)}"
-        if not self._settings.follow_links:
+        target = Path(os.path.realpath(self._base + path))
+        if self._screen.hides(os.path.relpath(target, self._root)):
+            self.refused[path] = "symbolic link to a path that the policy forbids reading"
+        elif not self._settings.follow_links:
             self.refused[path] = f"{link}, not followed"
-        elif objection := self._objection_to(target := Path(os.path.realpath(self._base + path))):
+        elif objection := self._objection_to(target):
             self.refused[path] = f"{link}, {objection}"
         elif not target.is_dir():
             self.stamps[path] = stamp_of(target.stat(), self._now)

@@ -5,8 +5,10 @@ import stat
 import time
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import product
 from pathlib import Path
 
+from brain.policy.screen import Screen
 from brain.stamps import UNSETTLED, stamp_of
 from indexers.files.survey import Survey, printable
 
@@ -19,8 +21,8 @@ class SiblingFacts:
         self._reported: dict[str, int] = {}
         self._listings: dict[str, tuple[int, dict[str, str]]] = {}  # by folder: its stamp, and its notes
 
-    def add_to(self, survey: Survey) -> Survey:
-        before, found = self._reported, dict(self._look())
+    def add_to(self, survey: Survey, screen: Screen) -> Survey:
+        before, found = self._reported, dict(self._look(screen))
         self._reported = found
         if survey.scope is None:
             return survey._replace(stamps=survey.stamps | found) if found else survey
@@ -28,7 +30,7 @@ class SiblingFacts:
         scope = survey.scope.union(changed, before.keys() - found.keys())
         return Survey(survey.stamps | changed, survey.refused, scope)
 
-    def _look(self) -> Iterator[tuple[str, int]]:
+    def _look(self, screen: Screen) -> Iterator[tuple[str, int]]:
         others = [] if self._vault.startswith("..") else other_worktrees(self._root)
         if not others:
             return
@@ -36,9 +38,11 @@ class SiblingFacts:
 
         now, folders = time.time_ns(), folders_of_facts(self._vault)
         seen = {key for folder in folders for key in self._notes(os.path.normpath(f"{self._root}/{folder}"), now)}
-        for folder in (os.path.normpath(f"{other}/{folder}") for other in others for folder in folders):
-            notes = self._notes(folder, now)
+        for other, inner in product(others, folders):
+            notes = self._notes(folder := os.path.normpath(f"{other}/{inner}"), now)
             for key in notes.keys() - seen:
+                if screen.hides(os.path.normpath(f"{inner}/{notes[key]}")):
+                    continue
                 with suppress(OSError):
                     if stat.S_ISREG((status := os.lstat(f"{folder}/{notes[key]}")).st_mode):
                         seen.add(key)

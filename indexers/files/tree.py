@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from brain.git import GitError
+from brain.policy.screen import Screen
 from brain.settings.config import Settings
 from brain.settings.files import IGNORE_FILE, read_settings_file
 from brain.settings.trust import may_read
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
 
 __all__ = ["Survey", "Tree"]
 
+_OPEN = Screen()
+
 
 class Tree:
     """With `watch`, surveys after the first hold only what has changed. Use it from one thread at a time."""
@@ -31,15 +34,20 @@ class Tree:
         # What a link leads to can change without an event in any folder of ours.
         self._watch = watch and sys.platform == "linux" and not settings.follow_links
         self._watcher: Watcher | None = None
+        self._screen = _OPEN
         self._siblings = SiblingFacts(self._root, settings.vault)
 
-    def survey(self) -> Survey:
-        return self._siblings.add_to(self._own_survey())
+    def survey(self, screen: Screen = _OPEN) -> Survey:
+        """What the screen hides is not listed, not even as refused."""
+        if screen != self._screen:
+            self._screen = screen
+            self.forget()
+        return self._siblings.add_to(self._own_survey(), screen)
 
     def _own_survey(self) -> Survey:
         if self._watch and (survey := self._watched_survey()):
             return survey
-        scan = Scan(self._root, self._settings, self._env, self._excluded())
+        scan = Scan(self._root, self._settings, self._env, self._excluded(), self._screen)
         scan.everything()
         return make_survey(scan.stamps, scan.refused)
 
@@ -62,7 +70,7 @@ class Tree:
             survey = self._watcher.changes() if self._watcher else None
             if survey is None:
                 self.forget()
-                new_scan = partial(Scan, self._root, self._settings, self._env, self._excluded())
+                new_scan = partial(Scan, self._root, self._settings, self._env, self._excluded(), self._screen)
                 self._watcher = Watcher(self._root, self._env, new_scan)
                 survey = self._watcher.start([self._root, self._root / (outside_vault(self._settings) or "")])
         except Unwatchable:

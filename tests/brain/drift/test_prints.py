@@ -2,11 +2,10 @@ import pytest
 
 from brain.drift.prints import CodeReader
 from indexers.code import read_prints
-from indexers.files.reading import redact_file
 
 
 def digests(path, text):
-    return {name: each.digest for name, each in CodeReader(redact_file, read_prints).prints(path, text).items()}
+    return {name: each.digest for name, each in CodeReader(read_prints).prints(path, text).items()}
 
 
 @pytest.mark.parametrize(

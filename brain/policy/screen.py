@@ -1,0 +1,40 @@
+"""What of a project may be stored and shown: no path that the policy forbids reading, and no secret.
+
+Whatever lists files or reads them, from the disk or from git, looks through a screen.
+"""
+
+from collections.abc import Mapping
+from hashlib import sha256
+from pathlib import Path
+from typing import NamedTuple
+
+from brain.policy.rules import load_policy, matches_path
+from brain.redaction.project import redactor_under
+from brain.redaction.redactor import Redactor
+
+
+class Screen(NamedTuple):
+    redactor: Redactor = Redactor()
+    forbidden: tuple[tuple[str, ...], ...] = ()
+    secret_files: tuple[str, ...] = ()  # besides those that their names give away
+
+    def hides(self, path: str) -> bool:
+        return any(matches_path(patterns, path) for patterns in self.forbidden)
+
+    def is_secret(self, path: str) -> bool:
+        return matches_path(self.secret_files, path)
+
+    def passes(self, path: str, text: str) -> bool:
+        """Whether a file that has been through the rules has nothing more to hide."""
+        return not (self.hides(path) or self.is_secret(path) or any(each in text for each in self.redactor.literals))
+
+    @property
+    def fingerprint(self) -> str:
+        """It is stored, so it is too short to tell a guessed secret from the many others that would fit."""
+        return sha256(ascii([sorted(self.redactor.literals), *self[1:]]).encode()).hexdigest()[:8]
+
+
+def screen_for(root: Path, env: Mapping[str, str]) -> Screen:
+    """Raises `PolicyError` if the policy cannot be read, since nothing then says what may be shown."""
+    policy = load_policy(root, env)
+    return Screen(redactor_under(root, policy), policy.forbidden, policy.redact_files)
