@@ -38,6 +38,7 @@ ADAPTER = Adapter(
     # A new CLAUDE.md would stop it from reading AGENTS.md.
     instructions=Instructions([".claude/rules/brain.md"], are_the_teams=False),
     unattended=lambda prompt, _hooks: ["claude", "--permission-mode", "acceptEdits", "-p", prompt],
+    project_variable="CLAUDE_PROJECT_DIR",
     skills=".claude/skills",
     sandbox=Sandbox(_SETTINGS, ("sandbox", "filesystem", "allowWrite")),
     can_ask=True,

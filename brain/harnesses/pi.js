@@ -35,7 +35,6 @@ export default function (pi) {
       tool_name: result.toolName,
       tool_input: result.input,
       tool_response: { texts, details: result.details, structuredContent: result.structuredContent },
-      failed: result.isError,
     });
     if (!output && !context) return;
     const { details, structuredContent } = output ?? result;
