@@ -72,19 +72,19 @@ class Draft:
             endings=(*self.endings[:number], *[ending] * len(added), *self.endings[number:]),
         )
 
-    def with_property(self, key: str, value: str) -> "Draft":
+    def with_property(self, key: str, value: str, quote: str = "") -> "Draft":
         """Set a property that holds one value. Its comment stays, and its quotes where they can."""
         self.check_front_matter()
         before = self.note.front_matter
         if not before.last_line:
-            return self.with_lines_after(0, "---", f"{key}: {yaml_text(value)}", "---")
+            return self.with_lines_after(0, "---", f"{key}: {yaml_text(value, quote)}", "---")
         if span := self._value_span(key):
             number, start, end = span
             line = self.lines[number - 1]
-            written = yaml_text(value, quote=line[start:end][:1])
+            written = yaml_text(value, quote or line[start:end][:1])
             edited = self.with_line(number, f"{line[:start]}{' ' * (start == end)}{written}{line[end:]}")
         else:
-            edited = self.with_lines_after(before.last_line - 1, f"{key}: {yaml_text(value)}")
+            edited = self.with_lines_after(before.last_line - 1, f"{key}: {yaml_text(value, quote)}")
         after = edited.note.front_matter
         wanted = {name: before.texts(name) for name in before.properties} | {key.casefold(): [value]}
         if {name: after.texts(name) for name in after.properties} != wanted:

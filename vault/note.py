@@ -48,8 +48,8 @@ def parse_note(path: str, text: str) -> Note:
 
 
 def _property_links(front_matter: FrontMatter) -> Iterator[Link | None]:
-    for values in front_matter.properties.values():
-        for text, line in values:
+    for key, values in front_matter.properties.items():
+        for text, line in values if key != "title" else ():  # a title is text, whatever it holds
             if "[[" in text:
                 for found in WIKILINK.finditer(text):
                     yield wikilink(line, found[0], text.endswith("!", 0, found.start()))

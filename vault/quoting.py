@@ -66,6 +66,14 @@ def link_to(source: str, target: str, shown: str) -> str:
     return f"[{markdown_text(re.sub(r'[][|`]', '', shown))}]({destination})"
 
 
+def wikilink_to(vault: str, source: str, target: str, shown: str) -> str:
+    """By its path from the vault's root. A Markdown link where Obsidian could not follow a wikilink."""
+    inner = target if vault == "." else target.removeprefix(f"{vault}/")
+    if (inner == target and vault != ".") or not inner.endswith(".md") or re.search(r"[][#|^:\\]|%%|^\.|/\.", inner):
+        return link_to(source, target, shown)
+    return f"[[{inner.removesuffix('.md')}|{one_line(re.sub(r'[][|`%$<>]', ' ', shown.replace(chr(92), ' ')))}]]"
+
+
 def slug(text: str, separator: str = "-") -> str:
     """The first words, for a file name. Letters of any script are kept."""
     letters = unicodedata.normalize("NFC", text.lower()).replace("'", "").replace("’", "")

@@ -72,7 +72,7 @@ def choose_spec(specs: Sequence[Spec], place: Place, name: str) -> Spec:
             raise Ambiguous(name, [spec.path for spec in found])
         if found:
             return found[0]
-    raise BrainError("no-such-spec", f"no spec is named {name!r:.200}; `brain sdd list --all` lists them")
+    raise BrainError("no-such-spec", f"no spec is named {name!r:.200}; `brain sdd list` lists them")
 
 
 def properties_of(query: Query, note: Source) -> FrontMatter:

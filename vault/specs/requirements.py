@@ -12,6 +12,8 @@ _ID = r"(?:R|FR|NFR|REQ)-?\d{1,6}(?:\.\d{1,3})*"
 _MARKS = r"[\s>]*(?:#{1,6}|[-*+]|\d+[.)]|\|)?\s*(?:\[.\]\s*)?"
 _STATEMENT = re.compile(rf"{_MARKS}[*_`]*({_ID}(?:[*_`]*\s*,\s*[*_`]*{_ID})*)(?![^\W_])[*_`:.)|\s–—-]*(.*)", re.I)
 _NAMED = re.compile(rf"(?<![\w-]){_ID}(?![\w-])", re.I)
+_WORD = re.compile(r"[^\W_](?:[\w.-]*\w)?")
+_LISTED = re.compile(rf"{_WORD.pattern}(?:\s*,\s*{_WORD.pattern})*")
 _HEADINGS: dict[Role, re.Pattern[str]] = {
     "requirement": re.compile(r"(?:[\w-]+ )?requirements\b", re.I),
     "task": re.compile(r"tasks$", re.I),
@@ -28,6 +30,14 @@ class Statement(NamedTuple):
     text: str
     path: str
     line: int
+
+    @property
+    def task_words(self) -> list[str]:
+        """What may be ids of tasks: the words before any remark, and those in backticks."""
+        if self.role != "task":
+            return []
+        listed = _LISTED.match(self.text)
+        return [*(_WORD.findall(listed[0]) if listed else ()), *re.findall(r"`([\w.-]+)`", self.text)]
 
 
 def requirement_key(id: str) -> str:

@@ -1,0 +1,42 @@
+"""The notes of a lite or full spec, parsed."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from brain.specs.finding import Spec, properties_of
+from brain.store.query import Query, Source
+from vault.links import file_stem
+from vault.note import Note, parse_note
+from vault.specs.lifecycle import PHASES, phase_stem
+from vault.specs.requirements import Statement, read_statements
+
+_BY_STEM = {phase_stem(phase): phase for phase in PHASES["full"]}
+_parsed = lru_cache(maxsize=512)(parse_note)
+
+
+def note_of(query: Query, source: Source) -> Note:
+    return _parsed(source.path, "\n".join(query.lines(source.id)))
+
+
+def phases_of(query: Query, spec: Spec) -> Iterator[tuple[str, Source]]:
+    """Each phase's note, known by its file's name, or by its properties if it has been renamed."""
+    for source in spec.notes[1:] if spec.format == "full" else ():
+        phase = _BY_STEM.get(file_stem(source.path)) or properties_of(query, source).first("phase").casefold()
+        if phase in PHASES["full"]:
+            yield phase, source
+
+
+def statements_of(query: Query, spec: Spec) -> list[Statement]:
+    if spec.format not in PHASES:
+        return []
+    stating = [each for each in phases_of(query, spec) if each[0] in ("spec", "tasks", "verify")]
+    return [
+        statement
+        for phase, source in [("", spec.notes[0]), *stating]
+        for statement in _statements(source.path, "\n".join(query.lines(source.id)), phase)
+    ]
+
+
+@lru_cache(maxsize=2048)
+def _statements(path: str, text: str, phase: str) -> tuple[Statement, ...]:
+    return tuple(read_statements(_parsed(path, text), phase))

@@ -1,0 +1,56 @@
+"""Finds the decisions, specs and code that a new spec's title is about."""
+
+from collections.abc import Iterator
+
+from brain.api import Passage, Project
+from brain.governance.citations import is_real
+from brain.search.question import read_question
+from brain.specs.finding import all_specs
+from brain.store.query import Query
+from brain.terms import terms
+from vault.quoting import code_span, wikilink_to
+from vault.specs.lifecycle import ARCHIVED, RETIRED
+from vault.specs.templates import Outline
+
+MOST = 3  # of each kind
+LOOKED_AT = 10
+ADVICE = "%% Found by a search for the title. Delete what does not belong: cited code is watched for drift. %%"
+
+
+def related_lines(project: Project, outline: Outline) -> list[str]:
+    words = f"{outline.title} {outline.slug.replace('-', ' ')}"
+    wanted = [set(read_question(text).headline_terms) for text in (outline.title, outline.slug.replace("-", " "))]
+    hits = [
+        hit
+        for kind in ("decision", "spec", "code")
+        for hit in project.search(words, kinds=[kind], limit=LOOKED_AT).hits
+        if hit.status not in (*RETIRED, ARCHIVED)
+    ]
+
+    def describe(query: Query) -> list[str]:
+        by_kind: dict[str, dict[str, None]] = {}
+        for label, line in _described(query, [hit for hit in hits if _is_about(query, hit, wanted)], outline):
+            by_kind.setdefault(label, {})[f"- {label}: {line}"] = None
+        return [line for lines in by_kind.values() for line in list(lines)[:MOST]]
+
+    lines = project.read(describe)
+    return [ADVICE, "", *lines] if lines else ["%% A search for the title found no decision, spec or code. %%"]
+
+
+def _is_about(query: Query, hit: Passage, wanted: list[set[str]]) -> bool:
+    """A search always has a best hit. To be linked, it must have half the words of the title or of the slug."""
+    source = query.source(hit.path)
+    if not source or not is_real(source) or (hit.kind == "code" and (source.role != "source" or not hit.symbol)):
+        return False
+    text = "\n".join(query.lines(source.id)[hit.start_line - 1 : hit.end_line])
+    present = set(terms(f"{source.title} {hit.title} {hit.path.rpartition('/')[2]} {text}"))
+    return any(words and 2 * len(words & present) >= len(words) for words in wanted)
+
+
+def _described(query: Query, hits: list[Passage], outline: Outline) -> Iterator[tuple[str, str]]:
+    primaries = {note.path: spec.notes[0] for spec in all_specs(query) for note in spec.notes}
+    for hit in hits:
+        if hit.kind == "code":
+            yield "Code", code_span(f"{hit.path}::{hit.symbol}")
+        elif note := primaries.get(hit.path) or query.source(hit.path):
+            yield hit.kind.capitalize(), wikilink_to(outline.vault, outline.path, note.path, note.title)
