@@ -41,6 +41,7 @@ from indexers.home import CACHE_FOLDER
 from vault.decisions import Decision
 
 if TYPE_CHECKING:
+    from brain.catalog.files import Files
     from brain.catalog.library import Library
     from brain.decisions.register import Register
     from brain.drift.findings import Report
@@ -180,7 +181,7 @@ class Project:
         from brain.drift.report import check_drift
 
         def check(query: Query) -> "Report":
-            return check_drift(query, self.root, self.settings.vault, self.env, _code_reader(), diff)
+            return check_drift(query, self.root, self.settings.vault, self.env, code_reader(), diff)
 
         return self.read(check, links=True, history=True)
 
@@ -188,13 +189,13 @@ class Project:
         """Record in each note that it is still true of the code, and give their paths."""
         from brain.drift.confirming import confirm_notes
 
-        return confirm_notes(self, notes, _code_reader())
+        return confirm_notes(self, notes, code_reader())
 
     def drift_mark(self, query: Query, note: Source) -> str | None:
         """Inside a `read`: how the note has drifted, in a few words, if it has."""
         from brain.drift.marks import drift_mark
 
-        return drift_mark(query, self.root, self.env, note, _code_reader())
+        return drift_mark(query, self.root, self.env, note, code_reader())
 
     def show(self, *targets: str, budget: int = show.DEFAULT_TOKENS, form: Format = "text") -> Pack:
         """The text of hits' ids, line ranges, files, symbols, notes, `Note#Heading`s or commits."""
@@ -248,15 +249,20 @@ class Project:
         return Memory(self)
 
     @property
-    def catalog(self) -> "Library":
-        """Profiles, skills, flows and integrations: `project.catalog.pull("skill", "review")`."""
+    def files(self) -> "Files":
+        """Reads files that the index does not hold, such as skills and templates."""
         from brain.catalog.files import Files
-        from brain.catalog.library import Library
         from indexers.files.reading import decode_file, read_file
 
         screen = screen_for(self.root, self.env)
-        files = Files(self.root, read_file, lambda path, data: decode_file(path, data, screen).text, screen)
-        return Library(files, self.env, self.listener)
+        return Files(self.root, read_file, lambda path, data: decode_file(path, data, screen).text, screen)
+
+    @property
+    def catalog(self) -> "Library":
+        """Profiles, skills, flows and integrations: `project.catalog.pull("skill", "review")`."""
+        from brain.catalog.library import Library
+
+        return Library(self.files, self.env, self.listener)
 
     def prime(self, *, budget: int | None = None, as_json: bool = False) -> "Briefing":
         """A briefing for a new agent session, with the items that were pushed to it."""
@@ -317,7 +323,7 @@ class Project:
         ledger.log(action, data, self.listener)
 
 
-def _code_reader() -> "CodeReader":
+def code_reader() -> "CodeReader":
     from brain.drift.prints import CodeReader
     from indexers.code import read_prints
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from brain.records import Kind
+from brain.specs.status import status_of
 from brain.store.query import Query, Source
 
 DIGEST_LENGTH = 16  # of SHA-256's 64 digits; the rest would only spend budget
@@ -67,6 +68,6 @@ def cut_passage(
         symbol,
         "\n".join(query.lines(source.id)[start_line - 1 : end_line]),
         source.digest[:DIGEST_LENGTH],
-        decision.status if decision else None,
+        decision.status if decision else status_of(query, source),
         tuple(decision.superseded_by) if decision else (),
     )

@@ -44,7 +44,9 @@ class SpecPrinter:
         for each in requirements:
             evidence = ("has evidence", "green") if each.evidence else ("no evidence", "yellow")
             tasks = (", ".join(each.tasks), "") if each.tasks else ("no task", "yellow")
-            rows.append([(f"  {each.id} ", "bold"), (f"{each.text[:120]} [", ""), tasks, ("; ", ""), evidence, ("]", "")])
+            rows.append(
+                [(f"  {each.id} ", "bold"), (f"{each.text[:120]} [", ""), tasks, ("; ", ""), evidence, ("]", "")]
+            )
         faults = [each for each in findings if each.is_fault]
         rows.append([(f"{counted(len(progress.faults), 'fault')}:", "red") if faults else ("No faults.", "green")])
         rows += (_finding(each, f"{each.kind}: ") for each in faults)

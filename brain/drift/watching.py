@@ -7,8 +7,10 @@ from typing import NamedTuple
 from brain.governance.names import Name, read_name
 from brain.governance.targets import Target, Targets
 from brain.roles import role_of
+from brain.specs.status import status_of
 from brain.store.mentions import Mention, MentionReader
 from brain.store.query import Query, Source
+from vault.specs.lifecycle import ARCHIVED, RETIRED
 
 _MAY_CITE = re.compile(r"^applies[-_ ]to\s*:|\.[a-z]\w{0,5}::\w", re.I | re.M)
 _CHRONICLE = re.compile(
@@ -24,8 +26,8 @@ class Citation(NamedTuple):
 
 
 def is_chronicle(note: Source) -> bool:
-    """A changelog or a post is about the code of its day."""
-    return note.kind == "note" and bool(_CHRONICLE.search(note.path))
+    """A changelog or a post is about the code of its day, and so is an archived change."""
+    return note.status == ARCHIVED or (note.kind == "note" and bool(_CHRONICLE.search(note.path)))
 
 
 def mentions_of(query: Query, note: Source) -> list[Mention]:
@@ -40,7 +42,9 @@ def mentions_of(query: Query, note: Source) -> list[Mention]:
 
 def citations_of(query: Query, note: Source) -> list[Citation]:
     """A decision, spec or fact cites all the code that it names. Another note must say `applies-to` or `PATH::NAME`."""
-    if note.kind == "note" and (is_chronicle(note) or not _MAY_CITE.search("\n".join(query.lines(note.id)))):
+    if is_chronicle(note) or status_of(query, note) in RETIRED:
+        return []
+    if note.kind == "note" and not _MAY_CITE.search("\n".join(query.lines(note.id))):
         return []
     mentions, targets = mentions_of(query, note), Targets(query)
     named = [(each, read_name(each.text)) for each in mentions if each.form != "block"]

@@ -15,6 +15,7 @@ from brain.governance.titles import title_links
 from brain.records import Symbol
 from brain.store.mentions import Mention, MentionReader
 from brain.store.query import Query, Source
+from vault.specs.lifecycle import ARCHIVED
 
 OUTSIDE_DEFINITIONS = (0, 0)  # a span that only links to the whole file reach
 MAX_FOLDER_FILES = 30  # a larger folder is named as a place, not as the subject
@@ -23,6 +24,7 @@ MAX_FOLDER_FILES = 30  # a larger folder is named as a place, not as the subject
 def governing(query: Query, source: Source, span: Span, lapsed: Mapping[str, Lapse]) -> list[CodeLink]:
     """The links to the decisions, specs and facts in force over these lines, strongest first."""
     strong = [link for link in _explicit_links(query, source, span) if link.strength >= Strength.STRONG]
+    strong = [link for link in strong if link.note.status != ARCHIVED]  # it tells why, but no longer governs
     standing = Standing(query.decisions() if strong else {}, lapsed)
     return in_force(query, strong, standing)
 

@@ -43,7 +43,7 @@ class Section(NamedTuple):
 
 def project_section(overview: Overview, folder_name: str, declared: Commands) -> Section:
     """Its rows' data are the fields of one object."""
-    name, summary = _clipped(overview.name or folder_name, NAME_WIDTH), _sentences(overview.summary)
+    name, summary = clipped(overview.name or folder_name, NAME_WIDTH), _sentences(overview.summary)
     size = f"{overview.files:,} file{'s' * (overview.files > 1)}" if overview.files else "no files yet"
     sizes = {"name": name, "languages": overview.languages, "files": overview.files}
     rows = [Row(f"{name} ({', '.join([*overview.languages, size])})", sizes)]
@@ -58,12 +58,12 @@ def map_section(overview: Overview) -> Section:
     rows = []
     for path, files, names in overview.modules[:MOST_MODULES]:
         text = f"{path}{f' ({files:,})' if files > 1 else ''}{': ' if names else ''}{', '.join(names)}"
-        rows.append(Row(_clipped(text, TEXT_WIDTH), {"path": path, "files": files, "symbols": names}))
+        rows.append(Row(clipped(text, TEXT_WIDTH), {"path": path, "files": files, "symbols": names}))
     return Section("map", "Main modules", rows, len(overview.modules), "brain graph map")
 
 
 def folder_section(overview: Overview) -> Section:
-    folders = [(_clipped(path, NAME_WIDTH), files) for path, files in overview.folders]
+    folders = [(clipped(path, NAME_WIDTH), files) for path, files in overview.folders]
     text = ", ".join(f"{path} ({files:,})" for path, files in folders)
     rows = [Row(f"{'Other folders' if overview.modules else 'Folders'}: {text}", dict(folders))] if folders else []
     return Section("folders", "", rows, len(rows))
@@ -87,7 +87,7 @@ def _titles(decisions: Sequence[Decision]) -> list[Row]:
     """An id may spell out the title already."""
     rows = []
     for each in decisions[:MOST_DECISIONS]:
-        id, title = _clipped(each.id, TEXT_WIDTH), _clipped(_NUMBER.sub("", each.title), TITLE_WIDTH)
+        id, title = clipped(each.id, TEXT_WIDTH), clipped(_NUMBER.sub("", each.title), TITLE_WIDTH)
         is_spelled = id.endswith(f"-{slug(title)}") or id == title
         rows.append(Row(id if is_spelled else f"{id} {title}", {"id": id, "title": title}))
     return rows
@@ -96,7 +96,7 @@ def _titles(decisions: Sequence[Decision]) -> list[Row]:
 def fact_section(facts: Sequence[FactRecord]) -> Section:
     rows = []
     for fact in facts[:MOST_FACTS]:
-        text, about = _clipped(fact.text, TEXT_WIDTH), _clipped(", ".join(fact.about), TITLE_WIDTH)
+        text, about = clipped(fact.text, TEXT_WIDTH), clipped(", ".join(fact.about), TITLE_WIDTH)
         rows.append(Row(f"{text} [{about}]" if about else text, {"id": fact.id, "text": text, "about": fact.about}))
     return Section("facts", "Recent facts", rows, len(facts), "brain facts")
 
@@ -107,7 +107,7 @@ def assignment_section(held: Sequence[tuple[Assignment, BrainError | None]]) -> 
         text, data = one_line(shlex.join(["brain", "pull", each.kind, each.id])), {"kind": each.kind, "id": each.id}
         if refusal:
             why = "too long to come with this briefing" if refusal.code == "over-budget" else refusal.message
-            text, data = f"{text}  # pushed to you, but {_clipped(why, TEXT_WIDTH)}", data | {"waiting": refusal.code}
+            text, data = f"{text}  # pushed to you, but {clipped(why, TEXT_WIDTH)}", data | {"waiting": refusal.code}
         rows.append(Row(text, data))
     return Section("assigned", "Assigned to you", rows, len(rows), "brain catalog")
 
@@ -120,9 +120,9 @@ def _sentences(text: str) -> str:
     """As many whole ones as fit."""
     text = one_line(text[: 4 * TEXT_WIDTH])
     end = text.rfind(". ", TEXT_WIDTH // 5, TEXT_WIDTH) if len(text) > TEXT_WIDTH or text.endswith(":") else -1
-    return text[: end + 1] if end > 0 else _clipped(text, TEXT_WIDTH)
+    return text[: end + 1] if end > 0 else clipped(text, TEXT_WIDTH)
 
 
-def _clipped(text: str, width: int) -> str:
+def clipped(text: str, width: int) -> str:
     text = one_line(text[: 4 * width])
     return text if len(text) <= width else f"{text[: width - 1].rstrip()}…"

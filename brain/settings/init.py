@@ -2,17 +2,22 @@
 
 import json
 import os
+import posixpath
 from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from brain.authoring.places import home_of_new_notes
 from brain.errors import BrainError
 from brain.settings import budget, schema, trust
-from brain.settings.config import Commands
+from brain.settings.config import Commands, Settings
 from brain.settings.detection import detect_commands, detect_languages
 from brain.settings.files import BUDGET_FILE, CONFIG_FILE, MAX_SETTINGS_BYTES
 from vault.decisions import is_decision_folder
+from vault.drafts import Draft, EditRefused
+from vault.saving import NoteFiles
+from vault.specs import dashboard, templates
 
 
 class InitReport(NamedTuple):
@@ -39,6 +44,27 @@ def initialise(root: Path, paths: Sequence[str], env: Mapping[str, str] | None =
         trust.approve(root, env, [ask for ask in trust.pending(root, env) if ask.key.startswith("commands.")])
     kept = tuple(name for name in texts if name not in written)
     return InitReport(languages, commands._asdict(), folders, written, kept)
+
+
+def add_notes(
+    root: Path, settings: Settings, report: InitReport, *, with_dashboard: bool, with_templates: bool
+) -> InitReport:
+    """Write the Obsidian dashboard, and copies of the spec templates to edit."""
+    home, texts = posixpath.normpath(home_of_new_notes(root, settings.vault)), {}
+    if with_dashboard:
+        folders = {
+            *map(posixpath.normpath, [*report.decision_folders, *settings.decision_folders, f"{home}/decisions"])
+        }
+        texts[posixpath.normpath(f"{home}/{dashboard.NAME}")] = dashboard.dashboard(home, sorted(folders))
+    if with_templates:
+        texts |= {f"{templates.FOLDER}/{name}.md": templates.built_in(name) for name in templates.NAMES}
+    kept = [path for path in texts if os.path.lexists(root / path)]
+    drafts = [Draft.new(path, text.splitlines()) for path, text in texts.items() if path not in kept]
+    try:
+        with NoteFiles(root, settings.vault).saving(drafts) as written:
+            return report._replace(written=(*report.written, *written), kept=(*report.kept, *kept))
+    except EditRefused as refusal:
+        raise BrainError("edit-refused", str(refusal)) from refusal
 
 
 def _config_text(commands: Commands, folders: Sequence[str]) -> str:

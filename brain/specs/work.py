@@ -10,6 +10,7 @@ from brain.store.query import Query
 from brain.tasks import Task
 from brain.tasks.reading import TaskReader
 from vault.specs.lifecycle import ACTIVE, CLOSED, DONE, DRAFT, IN_PROGRESS, PHASES, RETIRED
+from vault.specs.requirements import requirements_named
 
 _FINISHED = frozenset({CLOSED, DONE, "complete", "completed", "implemented", "archived", "current", *RETIRED})
 _UNDER_WAY = frozenset({DRAFT, ACTIVE, IN_PROGRESS, "proposed"})
@@ -43,19 +44,29 @@ def own_task_ids(spec: Spec) -> list[str]:
     return [spec.id, *spec.task_ids]
 
 
+def requirements_of(task: Task, spec: Spec) -> set[str]:
+    """The keys of those that it is linked to, as `R1` or `SPEC#R1`, or that its title names."""
+    parts, names = (target.rpartition("#") for target in task.linked("requirement")), {"", *_names(spec)}
+    return requirements_named(" ".join([task.title, *(id for name, _, id in parts if name_key(name) in names)]))
+
+
+def _names(spec: Spec) -> list[str]:
+    return [name_key(name) for name in (spec.id, *(note.path for note in spec.notes))]
+
+
 def with_tasks(query: Query, specs: Sequence[Spec], reader: TaskReader) -> list[Work]:
     """A task is a spec's if either names the other."""
     if not specs:
         return []
     linking: defaultdict[str, list[str]] = defaultdict(list)
     with reader.shelf() as shelf:
-        for (*_, target, task), _ in shelf.table.items("link", "spec"):
-            linking[name_key(target)].append(task)
+        for kind in ("spec", "requirement"):
+            for (*_, target, task), _ in shelf.table.items("link", kind):
+                linking[name_key(target if kind == "spec" else target.rpartition("#")[0])].append(task)
         found = []
         for spec in specs:
             words = [word for each in statements_of(query, spec) for word in each.task_words]
-            names = map(name_key, [spec.id, *(note.path for note in spec.notes)])
-            ids = [*own_task_ids(spec), *words, *(id for name in names for id in linking.get(name, ()))]
+            ids = [*own_task_ids(spec), *words, *(id for name in _names(spec) for id in linking.get(name, ()))]
             tasks = {task.id: task for task in shelf.tasks(dict.fromkeys(ids))}.values()
             found.append(Work(spec, sorted(tasks, key=lambda task: (task.created, task.id))))
     return found

@@ -12,13 +12,22 @@ from cli import views
 from cli.options import Json, Limit, call_of
 
 
-def init(context: typer.Context, _json: Json = False) -> None:
+def init(
+    context: typer.Context,
+    dashboard: Annotated[
+        bool, typer.Option("--dashboard", help="Add an Obsidian base of specs and decisions.")
+    ] = False,
+    templates: Annotated[bool, typer.Option("--templates", help="Add copies of the spec templates to edit.")] = False,
+    _json: Json = False,
+) -> None:
     """Write settings for this project. It is optional, and overwrites nothing."""
-    from brain.settings.init import initialise
+    from brain.settings.init import add_notes, initialise
 
     call = call_of(context)
     project = call.project()
-    views.print_init(call, initialise(project.root, project.read(lambda query: query.paths()), call.env))
+    report = initialise(project.root, project.read(lambda query: query.paths()), call.env)
+    report = add_notes(project.root, project.settings, report, with_dashboard=dashboard, with_templates=templates)
+    views.print_init(call, report)
 
 
 def index(

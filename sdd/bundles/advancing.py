@@ -2,6 +2,7 @@
 
 import shlex
 from hashlib import sha256
+from itertools import pairwise
 
 from brain.authoring.desk import Change
 from brain.errors import BrainError
@@ -16,7 +17,7 @@ from vault.specs.lifecycle import ACTIVE, CLOSED, DONE, PHASES, status_in
 def plan_advance(query: Query, files: NoteFiles, progress: Progress) -> Change:
     spec, phase = progress.work.spec, _phase_to_leave(progress)
     phases = PHASES[spec.format]
-    following = dict(zip(phases, phases[1:], strict=False)).get(phase)
+    following = dict(pairwise(phases)).get(phase)
     statuses = {phase: DONE, following: ACTIVE}
     drafts = [
         _as_judged(files, note).with_property("status", statuses[name])
@@ -36,7 +37,9 @@ def _phase_to_leave(progress: Progress) -> str:
         rest = f" ({len(unmet) - 1} more: `{inspect}`)" if len(unmet) > 1 else ""
         raise BrainError("gate", f"{spec.id} was not advanced: {unmet[0]}{rest}")
     if spec.format not in PHASES:
-        advice = "give it `level: lite` and `phase: spec`" if spec.format == "note" else f"move it on with {spec.format}"
+        advice = (
+            "give it `level: lite` and `phase: spec`" if spec.format == "note" else f"move it on with {spec.format}"
+        )
         raise BrainError("no-phases", f"{spec.path} has no phases of Brain's; {advice}")
     if progress.phase is None:
         raise BrainError("over", f"{spec.id} is {spec.status}, and has no next phase; create a new spec for new work")

@@ -9,12 +9,11 @@ from functools import partial
 from brain.api import Project
 from brain.authoring.desk import Change, Desk, safe_text
 from brain.authoring.places import home_of_new_notes
-from brain.catalog.files import Files
 from brain.errors import BrainError, SkipFile, UsageError
 from brain.moments import day_of, now
+from brain.redaction.redactor import Redactor
 from brain.specs.finding import all_specs, name_key
 from brain.store.query import Query
-from indexers.files.reading import decode_file, read_file
 from sdd.bundles.related import related_lines
 from vault import quoting
 from vault.specs import templates
@@ -27,8 +26,7 @@ _ID = re.compile(r"[^\W_][\w.-]{0,71}")
 
 def template_of(project: Project, name: str) -> str:
     """The project's own, or else the built-in one."""
-    files = Files(project.root, read_file, lambda path, data: decode_file(path, data).text)
-    path = f"{templates.FOLDER}/{name}.md"
+    files, path = project.files, f"{templates.FOLDER}/{name}.md"
     try:
         return files.text(path) if files.exists(path) else templates.built_in(name)
     except SkipFile as reason:
@@ -37,7 +35,8 @@ def template_of(project: Project, name: str) -> str:
 
 def create_spec(project: Project, level: Level, slug: str, title: str, id: str | None) -> list[str]:
     """Gives the paths written, the primary note's last."""
-    outline, desk = _outline(project, level, slug, title, id), Desk(project)
+    desk = Desk(project)
+    outline = _outline(project, desk.ledger.redactor, level, slug, title, id)
     related = related_lines(project, outline)
 
     def plan(query: Query) -> Change:
@@ -49,13 +48,13 @@ def create_spec(project: Project, level: Level, slug: str, title: str, id: str |
     return desk.carry_out(plan)[1]
 
 
-def _outline(project: Project, level: Level, slug: str, title: str, id: str | None) -> Outline:
+def _outline(project: Project, redactor: Redactor, level: Level, slug: str, title: str, id: str | None) -> Outline:
     if level not in PHASES:
         raise UsageError(f"{level!r:.40} is no level; give lite or full")
-    name = quoting.slug(safe_text(slug, "a slug", MAX_TITLE_CHARACTERS))
+    name = quoting.slug(safe_text(slug, "a slug", MAX_TITLE_CHARACTERS, redactor))
     if not name or name in map(phase_stem, PHASES["full"]):
         raise UsageError(f"{slug!r:.80} cannot name a spec; give a few words, such as account-lockout")
-    if not (title := quoting.one_line(safe_text(title, "a title", MAX_TITLE_CHARACTERS))):
+    if not (title := quoting.one_line(safe_text(title, "a title", MAX_TITLE_CHARACTERS, redactor))):
         raise UsageError("the title is empty; say in a few words what the spec is for")
     if id is not None and not _ID.fullmatch(id := unicodedata.normalize("NFC", id.strip())):
         raise UsageError(f"{id!r:.80} cannot be an id; give up to 72 letters, digits, dots and dashes, such as AUTH-7")

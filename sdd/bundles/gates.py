@@ -5,11 +5,11 @@ import shlex
 from collections.abc import Iterator, Sequence
 
 from brain.specs.finding import name_key
-from brain.specs.work import own_task_ids
+from brain.specs.work import own_task_ids, requirements_of
 from brain.tasks import Task
 from sdd.bundles.findings import Finding, FindingKind, Requirement
 from sdd.bundles.reading import Bundle, line_of
-from vault.specs.requirements import Statement, requirement_key, requirements_named
+from vault.specs.requirements import Statement, requirement_key
 
 _POINTER = re.compile(r"`[^`]+`|\[\[.+\]\]|\]\(.+\)|https?://\S")  # to something that a reader can look at
 
@@ -21,7 +21,7 @@ def trace_requirements(bundle: Bundle) -> list[Requirement]:
     about: dict[str, list[Statement]] = {}
     for statement in bundle.statements:
         about.setdefault(requirement_key(statement.id), []).append(statement)
-    claimed = [(task, requirements_named(" ".join([task.title, *task.linked("requirement")]))) for task in bundle.tasks]
+    claimed = [(task, requirements_of(task, bundle.spec)) for task in bundle.tasks]
     traced = []
     for key, statements in about.items():
         if key and (stated := next((each for each in statements if each.role == "requirement"), None)):

@@ -38,13 +38,13 @@ def related_lines(project: Project, outline: Outline) -> list[str]:
 
 
 def _is_about(query: Query, hit: Passage, wanted: list[set[str]]) -> bool:
-    """A search always has a best hit. To be linked, it must have half the words of the title or of the slug."""
+    """A search always has a best hit. To be linked, it needs two words, and half, of the title or slug."""
     source = query.source(hit.path)
     if not source or not is_real(source) or (hit.kind == "code" and (source.role != "source" or not hit.symbol)):
         return False
     text = "\n".join(query.lines(source.id)[hit.start_line - 1 : hit.end_line])
     present = set(terms(f"{source.title} {hit.title} {hit.path.rpartition('/')[2]} {text}"))
-    return any(words and 2 * len(words & present) >= len(words) for words in wanted)
+    return any(len(words & present) >= max(min(len(words), 2), len(words) / 2) for words in wanted if words)
 
 
 def _described(query: Query, hits: list[Passage], outline: Outline) -> Iterator[tuple[str, str]]:

@@ -1,4 +1,4 @@
-"""What holds for any spec, whichever tool wrote it: its properties can be read, its links lead on, its code is as cited."""
+"""What holds for any spec, whichever tool wrote it: readable properties, sound links, and code that is as cited."""
 
 import os
 import posixpath

@@ -40,7 +40,7 @@ class Outline(NamedTuple):
 
 
 def built_in(name: str) -> str:
-    return (Path(__file__).with_name("blanks") / f"{name}.md").read_text(encoding="utf-8")
+    return (Path(__file__).parents[1] / "templates" / f"{name}.md").read_text(encoding="utf-8")
 
 
 def new_notes(outline: Outline, related: Sequence[str], template: Callable[[str], str]) -> list[Draft]:
