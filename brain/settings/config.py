@@ -14,6 +14,7 @@ from brain.settings.trust import locate, locate_model, review
 class Commands(NamedTuple):
     test: str | None = None
     typecheck: str | None = None
+    build: str | None = None
 
 
 class Settings(NamedTuple):
@@ -44,7 +45,7 @@ def load_settings(root: Path, env: Mapping[str, str]) -> Settings:
         follow_links=values.get("follow_links", False),
         model=values.get("model", DEFAULT_MODEL),
         backend=values.get("backend", "onnx"),
-        commands=Commands(values.get("commands.test"), values.get("commands.typecheck")),
+        commands=Commands(*(values.get(f"commands.{name}") for name in Commands._fields)),
         notices=tuple(notices),
         background=env.get("BRAIN_BACKGROUND") != "off",
     )

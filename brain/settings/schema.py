@@ -33,6 +33,7 @@ KEYS = {
     "backend": Expected('"onnx" or "sentence-transformers"', lambda value: value in BACKENDS),
     "commands.test": Expected("a command on one line, in quotes", _is_line),
     "commands.typecheck": Expected("a command on one line, in quotes", _is_line),
+    "commands.build": Expected("a command on one line, in quotes", _is_line),
 }
 
 

@@ -120,8 +120,8 @@ def _value_requests(root: Path, values: Mapping[str, Any]) -> Iterable[Request]:
         yield Request("model", values["model"], "fetch and load this model")
     if values.get("backend", "onnx") != "onnx":
         yield Request("backend", values["backend"], "fetch and load models with this library")
-    for key in ("commands.test", "commands.typecheck"):
-        if key in values:
+    for key in values:
+        if key.startswith("commands."):
             yield Request(key, values[key], "run this command")
 
 

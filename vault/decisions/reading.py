@@ -52,6 +52,8 @@ def _likeness(note: Note, collection: str | None) -> _Likeness:
     decides = any(map(_DECISION_HEADING.fullmatch, headings))
     if _TYPES.fullmatch(label_words(note.type)):
         return _Likeness.CERTAIN
+    if note.type in ("campaign", "council"):  # such as one called "RFC 7 rollout"
+        return _Likeness.NONE
     if name != file_stem(note.path):  # the README of a numbered folder
         return _Likeness.NONE if collection is None else _Likeness.WITH_A_STATUS
     if (number and number.is_adr) or (names.is_dated(name) and name.casefold().startswith("adr")):

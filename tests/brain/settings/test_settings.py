@@ -26,7 +26,15 @@ def test_risky_settings_wait_for_approval_of_their_exact_values(repo):
     assert held._replace(notices=()) == Settings()
     assert "brain trust" in held.notices[0]
     trust.approve(repo.root, env)
-    assert load_settings(repo.root, env)[:7] == ("../notes", (), True, "some/model", "onnx", ("make test", None), ())
+    assert load_settings(repo.root, env)[:7] == (
+        "../notes",
+        (),
+        True,
+        "some/model",
+        "onnx",
+        ("make test", None, None),
+        (),
+    )
     repo.write({CONFIG_FILE: RISKY.replace("make test", "make other")})
     assert [request.key for request in trust.pending(repo.root, env)] == ["commands.test"]
     trust.revoke(repo.root, env)
@@ -63,7 +71,7 @@ def test_init_detects_and_never_overwrites(repo):
     files = {"a.py": "", "pyproject.toml": "[tool.pytest]\n[tool.mypy]\n", "docs/adr/0001-x.md": ""}
     assert initialise(repo.write(files).root, list(files), repo.env).languages == ("python",)
     settings = load_settings(repo.root, repo.env)
-    assert (settings.commands, settings.decision_folders) == (("pytest", "mypy ."), ("docs/adr",))
+    assert (settings.commands, settings.decision_folders) == (("pytest", "mypy .", None), ("docs/adr",))
     assert load_budget(repo.root) == Budget()
     repo.write({BUDGET_FILE: '{"maxItems": 3, "overflow": "reject"}'})
     assert initialise(repo.root, list(files)).written == ()

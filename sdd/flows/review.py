@@ -1,0 +1,134 @@
+"""Packs a change for review: its diff, what it reaches, its tests, and the notes in force over it."""
+
+from collections.abc import Iterator, Sequence
+from difflib import unified_diff
+from itertools import groupby, islice
+from typing import NamedTuple
+
+from brain.api import Project
+from brain.budget import bytes_for, size_of
+from brain.context.formats import compact_json
+from brain.drift.findings import Touched
+from brain.explore.changes import OldFile, old_files
+from brain.git import open_git
+from brain.governance.links import governing
+from brain.governance.standing import standing_at
+from brain.governance.telling import telling_span
+from brain.roles import role_of
+from brain.store.query import Query
+from indexers.files.reading import redact_file
+
+TOKENS = 4000
+FRAME_TOKENS = 150  # headings, and what they say was left out
+# Each part in the order of packing, with the share of the budget that it may take. The diff gets all that is left.
+SHARES = {"files": 0.1, "decisions": 0.2, "drift": 0.05, "impact": 0.15, "tests": 0.1, "diff": 1.0}
+MOST_ROWS = 40
+PIECE_LINES = 60
+NOTE_CHARACTERS = 700
+MAX_DIFFED_LINES = 20_000
+
+
+class ChangedFile(NamedTuple):
+    path: str
+    change: str  # added, deleted, edited, or why its text is not shown
+    old: Sequence[str] = ()
+    new: Sequence[str] = ()
+
+
+class Part(NamedTuple):
+    rows: list[str]
+    omitted: int
+    command: str  # gives all of it
+
+
+Review = dict[str, Part]
+
+
+def changed_files(project: Project, base: str) -> list[ChangedFile]:
+    """Source comes first. Text is shown only of files that the index holds, and as it holds them: redacted."""
+    before = old_files(open_git(project.root, project.env), base)
+    files = project.read(lambda query: [file for old in before if (file := _changed(project, query, old))])
+    return sorted(files, key=lambda file: (role_of(file.path) != "source", role_of(file.path) != "test", file.path))
+
+
+def _changed(project: Project, query: Query, old: OldFile) -> ChangedFile | None:
+    path = old.path.encode(errors="replace").decode()
+    if not (source := query.source(path)):
+        if not (project.root / old.path).exists():
+            return None if old.text is None else ChangedFile(path, "deleted")
+        return ChangedFile(path, f"not shown: {query.why_skipped(path) or 'it is not indexed'}")
+    was = [] if old.text is None else _lines(redact_file(path, old.text))
+    new = _lines("\n".join(query.lines(source.id)))
+    if old.text is not None and was == new:
+        return None
+    if len(was) + len(new) > MAX_DIFFED_LINES:
+        return ChangedFile(path, "not shown: it is too long")
+    return ChangedFile(path, "added" if old.text is None else "edited", was, new)
+
+
+def _lines(text: str) -> list[str]:
+    return text.removesuffix("\n").split("\n") if text else []
+
+
+def pack_review(project: Project, base: str) -> Review:
+    files, drift, since = changed_files(project, base), project.drift(diff=base), f"--diff {base[:12]}"
+    changed = project.graph.impact(diff=base, limit=1).counts["changed"]  # these rows come first
+    tests = project.graph.tests(diff=base, limit=MOST_ROWS)
+    reached = project.graph.impact(diff=base, limit=MOST_ROWS, offset=changed)
+    whole = {
+        "files": Part([f"{file.path} ({file.change})" for file in files], 0, f"git diff --stat {base[:12]}"),
+        "decisions": Part(_notes(project, drift.touched or ()), 0, f"brain drift {since}"),
+        "drift": Part([f"{each.note}: {each.reason}" for each in drift.findings], 0, f"brain drift {since}"),
+        "impact": Part(
+            [f"{row.node.path}:{row.line} {row.node.name} {row.reason}" for row in reached.rows],
+            reached.omitted,
+            f"brain graph impact {since}",
+        ),
+        "tests": Part([row.run for row in tests.rows], tests.omitted, f"brain graph tests {since}"),
+        "diff": Part([piece for file in files for piece in _pieces(file)], 0, f"git diff {base[:12]}"),
+    }
+    return _fitted(whole)
+
+
+def _notes(project: Project, touched: Sequence[Touched]) -> list[str]:
+    """Each with the lines that say what was decided."""
+
+    def tell(query: Query) -> Iterator[str]:
+        lapsed = standing_at(query, project.root, project.env).lapsed
+        for note, (first, *_) in groupby(touched, key=lambda each: each.note):
+            source = query.source(first.path)
+            links = governing(query, source, (0, source.lines), lapsed) if source else []
+            words = ""
+            if link := next((link for link in links if link.note.path == note), None):
+                start, end = telling_span(query, link)
+                words = "\n".join(filter(str.strip, query.lines(link.note.id)[start - 1 : end]))
+            cut = "…" * (len(words) > NOTE_CHARACTERS)
+            yield f"{note} {first.title} ({first.reason})\n{words[:NOTE_CHARACTERS]}{cut}".rstrip()
+
+    return project.read(lambda query: list(tell(query)), links=True, history=True) if touched else []
+
+
+def _pieces(file: ChangedFile) -> Iterator[str]:
+    """Hunks, each under its path. A long one comes in several pieces, so that its start can be shown."""
+    piece: list[str] = []
+    for line in islice(unified_diff(file.old, file.new, lineterm=""), 2, None):
+        if piece and (line.startswith("@@") or len(piece) > PIECE_LINES):
+            yield "\n".join(piece)
+            piece = [] if line.startswith("@@") else [f"@@ goes on @@ {file.path}"]
+        piece.append(f"{line} {file.path}" if line.startswith("@@") else line)
+    if piece:
+        yield "\n".join(piece)
+
+
+def _fitted(whole: Review) -> Review:
+    """A row costs what it does in JSON, which is no less than in text."""
+    budget = room = bytes_for(TOKENS - FRAME_TOKENS)
+    review = {}
+    for name, share in SHARES.items():
+        part, kept, allowance = whole[name], [], min(room, int(budget * share))
+        for row in part.rows:
+            if (cost := size_of(compact_json(row)) + 1) <= allowance:
+                kept.append(row)
+                allowance, room = allowance - cost, room - cost
+        review[name] = part._replace(rows=kept, omitted=part.omitted + len(part.rows) - len(kept))
+    return review
