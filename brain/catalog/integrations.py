@@ -1,25 +1,22 @@
-"""The MCP servers in a harness's settings. Only a program or a host is told: all else may hold a credential."""
+"""The MCP servers that Brain holds or a harness declares. Only a program or a host is told of where one is."""
 
-import json
-import re
 import shlex
 import tomllib
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
 from brain.catalog.files import Files
 from brain.catalog.items import Item, revision_of
-from brain.errors import SkipFile
+from brain.errors import BrainError, SkipFile
+from brain.integrations.keyring import Keyring
+from brain.jsonc import parse_jsonc
 from brain.redaction.structured import redact_json
 
 TABLES = ("mcpServers", "mcp_servers", "mcp")
 URL_KEYS = ("url", "httpUrl", "serverUrl")
 MAX_COMMAND_CHARACTERS = 4096
-
-# Some harnesses allow comments and last commas. A string is matched first, to be kept.
-_COMMENT = r"//.*+|/\*(?>(?s:.*?)(?:\*/|\Z))"
-_LENIENT = re.compile(rf'("(?:\\.|[^"\\])*+"?)|{_COMMENT}|,(?=(?:\s|{_COMMENT})*+[]}}])')
 
 
 def read_integrations(files: Files, kind: str, path: str) -> Iterator[Item]:
@@ -31,19 +28,30 @@ def read_integrations(files: Files, kind: str, path: str) -> Iterator[Item]:
             yield _declared(item, server)
 
 
+def added_integrations(root: Path, env: Mapping[str, str]) -> Iterator[Item]:
+    keyring = Keyring(root, env)
+    for name in keyring.names():
+        item = Item("integration", name, (f"added:{name}",), f"added:{name}")
+        try:
+            server = keyring.get(name)
+        except BrainError as error:
+            yield item._replace(problem=error.message)
+            continue
+        summary = f"MCP server {server.summary()}"
+        how = f"brain integration call {name} TOOL KEY=VALUE...; `brain integration list {name} TOOL` tells more"
+        text = "\n".join([summary, how, *(f"{tool.usage()}  {tool.summary()}" for tool in server.tools)])
+        yield item._replace(summary=summary, text=text, revision=revision_of(text))
+
+
 def _parsed(path: str, data: bytes) -> dict[str, Any]:
     try:
         text = data.decode("utf-8-sig", errors="replace")
-        settings = tomllib.loads(text) if path.endswith(".toml") else json.loads(_strict(text).rstrip() or "{}")
+        settings = tomllib.loads(text) if path.endswith(".toml") else parse_jsonc(text)
     except (ValueError, RecursionError) as error:
         raise SkipFile(f"not valid {'TOML' if path.endswith('.toml') else 'JSON'}: {error}") from error
     if not isinstance(settings, dict):
         raise SkipFile("not a JSON object")
     return settings
-
-
-def _strict(text: str) -> str:
-    return _LENIENT.sub(lambda found: found[1] or "\n" * found[0].count("\n"), text)
 
 
 def _declared(item: Item, server: Mapping[str, Any]) -> Item:

@@ -30,15 +30,14 @@ class Handout(NamedTuple):
 
 class Library:
     def __init__(self, files: Files, env: Mapping[str, str], listener: Listener) -> None:
-        self._files, self._listener, self._ledger = files, listener, Ledger(files.root, env)
+        self._shelved = partial(items_of, files, env)
+        self._listener, self._ledger = listener, Ledger(files.root, env)
         self.session, self._parent = (env.get(LINEAGE[field]) or None for field in ("session", "parent"))
 
     def items(self, kinds: Sequence[str] = ()) -> list[Item]:
         """Those that the caller's session may pull."""
         wanted, held = set(map(kind_named, kinds)) or SHELVES, self._held()
-        return [
-            item for kind in SHELVES if kind in wanted for item in items_of(self._files, kind) if allows(held, item)
-        ]
+        return [item for kind in SHELVES if kind in wanted for item in self._shelved(kind) if allows(held, item)]
 
     def assignments(self, session: str | None = None) -> list[Assignment]:
         with self._ledger.state(ASSIGNMENTS) as table:
@@ -47,7 +46,7 @@ class Library:
     def assign(self, session: str, kind: str, names: Sequence[str], *, push: bool = False) -> list[Assignment]:
         """All of them or none. It gives what the session then holds."""
         _check_session(session)
-        shelved = items_of(self._files, kind := kind_named(kind))
+        shelved = self._shelved(kind := kind_named(kind))
         items = list(dict.fromkeys(_readable(find_item(shelved, kind, name)) for name in names))
         if not items:
             raise UsageError(f"name at least one {kind}; `brain catalog --kind {kind}` lists them")
@@ -65,7 +64,7 @@ class Library:
     def withdraw(self, session: str, kind: str | None = None, names: Sequence[str] = ()) -> list[Assignment]:
         """Without names, all of the kind; without that, all. It gives what the session then holds."""
         kind = kind and kind_named(kind)
-        shelved = items_of(self._files, kind) if kind and names else []
+        shelved = self._shelved(kind) if kind and names else []
         with self._ledger.transaction() as change:
             table = change.state(ASSIGNMENTS)
             ending = [each for each in held_by(table, session) if kind in (None, each.kind)]
@@ -85,7 +84,7 @@ class Library:
         asked = {"kind": kind, "id": name[:MAX_NAME_CHARACTERS], "budget": budget}
         data = self._receipt(None) | asked | {"asked_revision": revision and revision[:MAX_NAME_CHARACTERS]}
         try:
-            item = _wanted(items_of(self._files, kind), held, kind, name)
+            item = _wanted(self._shelved(kind), held, kind, name)
             delivery = Delivery(item, assignment_of(held, item))
             data |= self._receipt(delivery, as_json)
             if not allows(held, item):
@@ -109,7 +108,7 @@ class Library:
         held = self._held()
         if not any(each.push for each in held):
             return Handout([], [(each, None) for each in held])
-        handout, shelved = Handout([], []), cache(partial(items_of, self._files))
+        handout, shelved = Handout([], []), cache(self._shelved)
         with self._ledger.transaction() as change:
             for each in held_by(change.state(ASSIGNMENTS), self.session):
                 pushed = self._push(each, shelved, room, as_json) if each.push else None

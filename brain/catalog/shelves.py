@@ -1,11 +1,11 @@
 """Where each kind of item is kept. A new place is one more path here."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from brain.catalog.documents import read_documents, read_skills
 from brain.catalog.files import Files
-from brain.catalog.integrations import read_integrations
+from brain.catalog.integrations import added_integrations, read_integrations
 from brain.catalog.items import Item, collate
 from brain.errors import SkipFile, UsageError
 from brain.redaction.text import redact
@@ -42,9 +42,9 @@ def kind_named(word: str) -> str:
     return kind
 
 
-def items_of(files: Files, kind: str) -> list[Item]:
+def items_of(files: Files, env: Mapping[str, str], kind: str) -> list[Item]:
     """What cannot be read is listed with the reason, be it an item or a whole shelf."""
-    found: list[Item] = []
+    found = list(added_integrations(files.root, env)) if kind == "integration" else []
     for path in filter(files.exists, SHELVES[kind].paths):
         try:
             found += SHELVES[kind].read(files, kind, path)

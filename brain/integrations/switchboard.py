@@ -1,0 +1,81 @@
+"""Adds, calls and removes a project's integrations, and leaves a receipt of each."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from brain.budget import tokens_in
+from brain.context.formats import compact_json
+from brain.errors import BrainError, UsageError
+from brain.integrations.arguments import read_arguments
+from brain.integrations.keyring import Keyring
+from brain.integrations.masking import secrets_of
+from brain.integrations.results import Result
+from brain.integrations.servers import Server, Tool, check_server, checked_name
+from brain.ledger import Ledger
+from brain.listener import Listener
+from brain.policy.guard import Effect, Guard
+from brain.redaction.project import redactor_for
+from brain.redaction.redactor import Redactor
+
+if TYPE_CHECKING:
+    from brain.integrations.connection import Connection
+
+LOGGED_CHARACTERS = 1000  # of a call's arguments
+
+
+class Switchboard:
+    def __init__(
+        self, root: Path, env: Mapping[str, str], listener: Listener, require_person: Callable[[str], None]
+    ) -> None:
+        self._root, self._env, self._listener, self._require_person = root, env, listener, require_person
+        self._ledger, self.keyring = Ledger(root, env), Keyring(root, env)
+
+    def add(self, server: Server, seconds: float) -> Server:
+        """Connect, and keep the server with the tools that it has now. It replaces one of its name."""
+        self._require_person("add an integration")
+        server = replace(server, name=checked_name(server.name))
+        check_server(server)
+        redactor = self._redactor(server)
+        if redactor.json(server.command) != list(server.command):
+            raise UsageError("that command holds a credential, which any process could read; pass it with --env NAME")
+        tools = [
+            Tool(redactor.text(tool.name), redactor.text(tool.description), redactor.json(tool.schema))
+            for tool in self._connect(server, seconds, redactor).tools()
+        ]
+        server = replace(server, tools=tools)
+        self._ledger.record("integration.add", server.to_json(), chain="private")
+        self.keyring.put(server)
+        return server
+
+    def remove(self, name: str) -> None:
+        self._require_person("remove an integration")
+        self.keyring.remove(name)
+        self._ledger.record("integration.remove", {"name": checked_name(name)}, chain="private")
+
+    def call(self, name: str, tool: str, words: Sequence[str], seconds: float) -> Result:
+        """A mistake in the words spends no grant, and without a grant nothing is started or sent."""
+        server = self.keyring.get(name)
+        arguments, redactor = read_arguments(server.tool(tool), words), self._redactor(server)
+        Guard(self._root, self._env, listener=self._listener).require(Effect("mcp", f"{server.name}/{tool}"))
+        sent = compact_json(redactor.json(arguments))[:LOGGED_CHARACTERS]
+        receipt = {"name": server.name, "tool": tool, "arguments": sent, "outcome": "interrupted", "tokens": 0}
+        try:
+            given = self._connect(server, seconds, redactor).call(tool, arguments)
+            result = Result(redactor.text(given.text), redactor.json(given.data), given.failed)
+            receipt |= {"outcome": "tool-failed" if result.failed else "done", "tokens": tokens_in(result.text)}
+            return result
+        except BrainError as error:
+            receipt["outcome"] = error.code
+            raise
+        finally:
+            self._ledger.log("integration.call", receipt, self._listener)
+
+    def _redactor(self, server: Server) -> Redactor:
+        return redactor_for(self._root, self._env).knowing(secrets_of(server))
+
+    def _connect(self, server: Server, seconds: float, redactor: Redactor) -> "Connection":
+        from brain.integrations.connection import Connection
+
+        return Connection(server, self._env, seconds, redactor.text)

@@ -1,0 +1,60 @@
+"""Leaves no process behind. Only for a command that has its process to itself."""
+
+import ctypes
+import os
+import signal
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import NoReturn
+
+PARENT_CHECK_SECONDS = 0.25
+_PR_SET_CHILD_SUBREAPER = 36
+
+
+@contextmanager
+def leaving_nothing() -> Iterator[None]:
+    """Every descendant ends with the block, or with a signal that ends this process."""
+    ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)  # orphans become our children, and so are found
+    for number in (signal.SIGHUP, signal.SIGINT, signal.SIGTERM):
+        if signal.getsignal(number) is not signal.SIG_IGN:
+            signal.signal(number, lambda number, _frame: _leave(128 + number))
+    try:
+        yield
+    finally:
+        _end_descendants()
+
+
+def leave_with_parent() -> None:
+    """Stdin does not end with the parent if another of its children holds the pipe."""
+    parent = os.getppid()
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(PARENT_CHECK_SECONDS)
+        _leave(0)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def _leave(code: int) -> NoReturn:
+    _end_descendants()
+    os._exit(code)  # the system frees the locks, and the index and the ledger are built to survive this
+
+
+def _end_descendants() -> None:
+    """A generation at a time: the children of those that end become ours."""
+    while _end_children():
+        pass
+
+
+def _end_children() -> bool:
+    ended = False
+    for process in (int(name) for name in os.listdir("/proc") if name.isdigit()):
+        with suppress(OSError):
+            if os.waitpid(process, os.WNOHANG)[0] == 0:  # it fails for all but our own children
+                os.kill(process, signal.SIGKILL)
+                os.waitpid(process, 0)
+            ended = True
+    return ended

@@ -1,0 +1,55 @@
+"""The protocol, through the official SDK, on this process's stdin and stdout."""
+
+from importlib.metadata import version
+from typing import Any
+
+import anyio
+from mcp import types
+from mcp.server import Server, ServerRequestContext
+from mcp.server.stdio import stdio_server
+
+from cli.mcp.session import Session
+from cli.mcp.tools import TOOLS
+
+QUIET_SECONDS = 5
+DEFINITIONS = [
+    types.Tool(
+        name=name,
+        description=tool.description,
+        input_schema=tool.schema(),
+        annotations=types.ToolAnnotations(read_only_hint=tool.only_reads),
+    )
+    for name, tool in TOOLS.items()
+]
+
+
+def build_server(session: Session) -> Server[Any]:
+    async def list_tools(_context: ServerRequestContext[Any], _page: object) -> types.ListToolsResult:
+        return types.ListToolsResult(tools=DEFINITIONS)
+
+    async def call_tool(context: ServerRequestContext[Any], call: types.CallToolRequestParams) -> types.CallToolResult:
+        greeting = context.session.client_params
+        client = greeting.client_info.name if greeting else ""
+        # A client that leaves does not wait for a first index to end.
+        reply = await anyio.to_thread.run_sync(
+            session.answer, call.name, call.arguments or {}, client, abandon_on_cancel=True
+        )
+        texts = [text for text in (reply.output, reply.notices) if text] or ["Nothing."]
+        return types.CallToolResult(content=[types.TextContent(text=text) for text in texts], is_error=reply.failed)
+
+    return Server("brain", version=version("brain"), on_list_tools=list_tools, on_call_tool=call_tool)
+
+
+async def serve(session: Session) -> None:
+    """Until stdin ends."""
+    server = build_server(session)
+    async with stdio_server() as (requests, replies), anyio.create_task_group() as chores:
+        chores.start_soon(_keep_tidy, session)
+        await server.run(requests, replies, server.create_initialization_options())
+        chores.cancel_scope.cancel()
+
+
+async def _keep_tidy(session: Session) -> None:
+    while True:
+        await anyio.sleep(QUIET_SECONDS)
+        session.tidy()

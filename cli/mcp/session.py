@@ -1,0 +1,96 @@
+"""Runs a client's tool calls as commands, in this process, with the index kept open between them."""
+
+import os
+import shlex
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import apsw
+
+from brain.errors import BrainError
+from brain.harnesses import harness_in
+from brain.policy.guard import Command, Guard
+from brain.redaction.text import redact
+from brain.settings.root import find_root
+from cli.app import run
+from cli.call import Call
+from cli.mcp.tools import command_line
+from cli.server import memory
+from cli.server.keeper import Keeper
+from cli.streams import STDERR, STDOUT, Streams
+
+MAX_CLIENT_CHARACTERS = 60
+
+
+class Reply(NamedTuple):
+    output: str
+    notices: str
+    failed: bool
+
+
+class Captured(Streams):
+    """No input, no terminal, and output that is kept."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.written = {STDOUT: bytearray(), STDERR: bytearray()}
+
+    def read(self) -> bytes:
+        return b""
+
+    def write(self, stream: int, data: bytes) -> None:
+        self.written[stream] += data
+
+    def terminal_size(self, stream: int) -> None:
+        return None
+
+
+class Session:
+    def __init__(self, folder: str, env: Mapping[str, str]) -> None:
+        self._folder, self._env, self._keeper = os.path.realpath(folder), env, Keeper()
+        self._turn = threading.Lock()
+        self._calls, self._used, self._quiet = 0, False, True
+
+    def answer(self, tool: str, arguments: Mapping[str, Any], client: str) -> Reply:
+        env, streams = self._env_of(client), Captured()
+        with ExitStack() as afterwards:
+            afterwards.enter_context(self._running())
+            call = Call((), self._folder, env, streams, partial(self._keeper.lend, afterwards))
+            try:
+                call.arguments = command_line(tool, arguments)
+                # The harness's hook sees only a tool's name, so the rules on commands are applied here.
+                guard = Guard(find_root(Path(self._folder), env), env, self._folder, listener=call.listener)
+                guard.require(Command(shlex.join(["brain", *call.arguments])))
+                code = run(call)
+            except (BrainError, OSError, apsw.Error) as error:
+                return Reply("", redact(f"brain: {error}\n"), failed=True)
+        return Reply(streams.written[STDOUT].decode(), streams.written[STDERR].decode(), failed=code != 0)
+
+    def tidy(self) -> None:
+        """Give memory back, once, when no call has run since the last time that this was called."""
+        with self._turn:
+            if self._used and not self._calls and self._quiet:
+                memory.shrink()
+                self._used = False
+            self._quiet = True
+
+    @contextmanager
+    def _running(self) -> Iterator[None]:
+        with self._turn:
+            self._calls += 1
+        try:
+            yield
+        finally:
+            with self._turn:
+                self._calls, self._used, self._quiet = self._calls - 1, True, False
+
+    def _env_of(self, client: str) -> Mapping[str, str]:
+        """Harnesses clear a server's environment, and receipts would then name the user for what an agent did."""
+        if self._env.get("BRAIN_ACTOR") or harness_in(self._env):
+            return self._env
+        name = "".join(filter(str.isprintable, client[:MAX_CLIENT_CHARACTERS])).strip()
+        return {**self._env, "BRAIN_ACTOR": name or "mcp"}

@@ -1,0 +1,109 @@
+"""The tools, and the command line that each call stands for. Every byte of a definition is in every prompt."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from brain.errors import UsageError
+
+TEXT = {"type": "string"}
+TEXTS = {"type": "array", "items": TEXT}
+COUNT = {"type": "integer"}
+FLAG = {"type": "boolean"}
+
+QUESTIONS = "callers callees impact tests outline map".split()
+# None of these starts a program or needs a person: a harness runs its MCP servers outside its sandbox.
+OTHER_COMMANDS = {
+    "prime": "",
+    "status": "",
+    "catalog": "",
+    "pull": "",
+    "facts": "",
+    "remember": "",
+    "forget": "",
+    "inbox": "",
+    "resume": "",
+    "decision": "list show new",
+    "task": "list ready show create claim release note",
+}
+
+
+class Tool(NamedTuple):
+    description: str
+    words: Mapping[str, Any]  # the command's arguments, in order; the first is required
+    options: Mapping[str, Any]  # named as on the command line, so that a hint such as "add --offset 10" holds
+    only_reads: bool = True
+
+    def schema(self) -> dict[str, Any]:
+        return {"type": "object", "properties": {**self.words, **self.options}, "required": [next(iter(self.words))]}
+
+
+TOOLS = {
+    "context": Tool(
+        "Start here: the code, decisions and notes that answer a question, within a token budget.",
+        {"query": TEXT},
+        {"budget": COUNT, "path": TEXT, "page": COUNT, "fresh": FLAG},
+    ),
+    "search": Tool(
+        "Where to look: the best passages, a few lines each.",
+        {"query": TEXT},
+        {"kind": TEXT, "path": TEXT, "limit": COUNT, "offset": COUNT},
+    ),
+    "show": Tool("The text of a symbol, note, file or PATH:10-20.", {"target": TEXT}, {"budget": COUNT}),
+    "why": Tool("The decisions and commits behind a symbol or PATH[:LINE].", {"target": TEXT}, {"budget": COUNT}),
+    "graph": Tool(
+        "Ask the code graph about a symbol or path.",
+        {"question": {**TEXT, "enum": QUESTIONS}, "target": TEXT},
+        {"limit": COUNT, "offset": COUNT},
+    ),
+    "run": Tool(
+        'Another brain command, as in ["remember","TEXT"]: '
+        + ", ".join(f"{name} {inner.replace(' ', '|')}".strip() for name, inner in OTHER_COMMANDS.items()),
+        {"args": TEXTS},
+        {},
+        only_reads=False,
+    ),
+}
+
+
+def command_line(name: str, given: Mapping[str, Any]) -> list[str]:
+    """The words after `brain`. The command checks their values; none of them can turn into an option."""
+    if (tool := TOOLS.get(name)) is None:
+        raise UsageError(f"{name!r:.60} is no tool; call one of {', '.join(TOOLS)}")
+    given = {key: value for key, value in given.items() if value not in (None, "", [])}
+    known = tool.schema()["properties"]
+    if unknown := [key for key in given if key not in known]:
+        raise UsageError(f"{name} takes no {unknown[0]!r:.60}; it takes {', '.join(known)}")
+    if (required := next(iter(tool.words))) not in given:
+        raise UsageError(f"{name} needs {required!r}")
+    words = [word for key in tool.words if key in given for word in _texts(key, given[key])]
+    options = [word for key in tool.options if key in given for word in _option(key, given[key], known[key])]
+    if name == "run":
+        return _other_command(words)
+    if name != "graph":
+        return [name, *options, "--", *words]
+    if words[0] not in QUESTIONS:
+        raise UsageError(f"{words[0]!r:.60} is no question; ask one of {', '.join(QUESTIONS)}")
+    return [name, words[0], *options, "--", *words[1:]]
+
+
+def _option(key: str, value: Any, schema: Mapping[str, Any]) -> list[str]:
+    if schema is not FLAG:
+        return [f"--{key}={text}" for text in _texts(key, value)]
+    if not isinstance(value, bool):
+        raise UsageError(f"{key!r} must be true or false")
+    return [f"--{key}"] if value else []
+
+
+def _texts(key: str, value: Any) -> list[str]:
+    values = value if isinstance(value, list) else [value]
+    if any(type(one) not in (str, int) or "\0" in str(one) for one in values):
+        raise UsageError(f"{key!r} must be text without NUL, a whole number or a list of those")
+    return list(map(str, values))
+
+
+def _other_command(words: list[str]) -> list[str]:
+    words = words[1:] if words[0] == "brain" else words
+    command, inner = [*words, "", ""][:2]
+    if command not in OTHER_COMMANDS or (OTHER_COMMANDS[command] and inner not in OTHER_COMMANDS[command].split()):
+        raise UsageError(f"`run` does not offer {' '.join(words[:2])!r:.60}; see its description, or use a shell")
+    return words

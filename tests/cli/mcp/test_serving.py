@@ -1,0 +1,121 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import anyio
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from mcp import Client, StdioServerParameters
+from mcp.types import Implementation
+
+from brain.budget import tokens_in
+from brain.context.formats import compact_json
+from cli.app import run
+from cli.call import Call
+from cli.mcp.serving import build_server
+from cli.mcp.session import Captured, Session
+from cli.mcp.tools import command_line
+
+BRAIN = str(Path(sys.executable).with_name("brain"))
+
+
+def printed(repo, *words):
+    streams = Captured()
+    assert run(Call(words, str(repo.root), repo.env, streams)) == 0, streams.written
+    return streams.written[1].decode()
+
+
+@pytest.fixture(scope="module")
+def served(new_repo, shop_files):
+    repo = new_repo().write(shop_files).commit()
+    server = build_server(Session(str(repo.root), repo.env))
+
+    async def ask(tool, arguments):
+        async with Client(server) as client:
+            return await client.call_tool(tool, arguments)
+
+    return repo, lambda tool, arguments: anyio.run(ask, tool, arguments)
+
+
+@pytest.mark.parametrize("mode", ["auto", "legacy"])
+def test_a_real_client_gets_small_definitions_fresh_answers_and_receipts_in_its_name(shop, mode):
+    program = StdioServerParameters(command=BRAIN, args=["mcp"], cwd=shop.root, env=shop.env)
+
+    async def talk():
+        async with Client(program, mode=mode, client_info=Implementation(name="editor", version="1")) as client:
+            tools = (await client.list_tools()).tools
+            await client.call_tool("search", {"query": "refund"})
+            shop.write({"shop/gifts.py": "def wrap_gift():\n    password = 'hunter2-x9'\n"})
+            found = await client.call_tool("context", {"query": "wrap_gift"})
+            assert (await client.list_tools()).tools == tools
+            return tools, found.content[0].text
+
+    tools, text = anyio.run(talk)
+    assert tokens_in(compact_json([tool.model_dump(by_alias=True, exclude_none=True) for tool in tools])) < 600
+    assert "def wrap_gift" in text and "hunter2" not in text
+    receipts = json.loads(printed(shop, "audit", "list", "--json"))["receipts"]
+    assert [(one["actor"], one["action"]) for one in receipts] == [
+        ("editor", "pull.context"),
+        ("editor", "pull.search"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "words"),
+    [
+        ("context", {"query": "login", "budget": 200, "fresh": True}, "context login --budget 200"),
+        ("search", {"query": "login", "kind": ["note", "code"], "path": None}, "search login --kind note --kind code"),
+        ("show", {"target": "Throttle.wait"}, "show Throttle.wait"),
+        ("why", {"target": "shop/auth.py:9"}, "why shop/auth.py:9"),
+        ("graph", {"question": "callers", "target": "load_session"}, "graph callers load_session"),
+        ("graph", {"question": "map"}, "graph map"),
+        ("run", {"args": ["brain", "decision", "list"]}, "decision list"),
+    ],
+)
+def test_a_tool_gives_what_its_command_prints(served, tool, arguments, words):
+    repo, call = served
+    answer = call(tool, arguments)
+    assert (answer.is_error, answer.content[0].text) == (False, printed(repo, *words.split()))
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "cause"),
+    [
+        ("grep", {}, "is no tool"),
+        ("search", {}, "needs 'query'"),
+        ("search", {"query": "a", "limt": 1}, "takes no 'limt'"),
+        ("search", {"query": {"a": 1}}, "must be text"),
+        ("search", {"query": "a", "limit": -1}, "--limit"),
+        ("context", {"query": "a", "budget": 5}, "at least 100"),
+        ("context", {"query": "a", "fresh": "false"}, "true or false"),
+        ("show", {"target": "--help"}, "--help"),
+        ("graph", {"question": "export"}, "is no question"),
+        ("run", {"args": ["grant", "add", "push"]}, "does not offer"),
+        ("run", {"args": ["task", "complete", "t1"]}, "does not offer"),
+        ("run", {"args": ["decision", "accept", "1"]}, "does not offer"),
+        ("run", {"args": ["-C", "..", "status"]}, "does not offer"),
+    ],
+)
+def test_a_wrong_call_is_one_line_that_the_model_can_act_on(served, tool, arguments, cause):
+    answer = served[1](tool, arguments)
+    [line] = answer.content[0].text.splitlines()
+    assert answer.is_error and cause in line
+
+
+def test_a_fact_can_be_kept(served):
+    repo, call = served
+    assert not call("run", {"args": ["remember", "Refunds take three days"]}).is_error
+    assert "Refunds take three days" in printed(repo, "facts")
+
+
+@given(st.text("-=C jsonhelp", min_size=1))
+def test_text_never_becomes_an_option(text):
+    assert command_line("search", {"query": text, "path": text}) == ["search", f"--path={text}", "--", text]
+
+
+def test_no_other_command_loads_the_sdk():
+    code = "import sys, cli.app, cli.commands.mcp, cli.commands.integration, brain.catalog.library"
+    code += ", brain.integrations.switchboard; sys.exit('mcp' in sys.modules or 'pydantic' in sys.modules)"
+    assert subprocess.call([sys.executable, "-P", "-c", code]) == 0
