@@ -57,8 +57,12 @@ class Connection:
         with anyio.fail_after(self._seconds) as deadline:
             async with AsyncExitStack() as opened:
                 if server.url:
-                    hooks = {"response": [self._note_status]}
-                    http = httpx2.AsyncClient(headers=dict(server.credentials), timeout=None, event_hooks=hooks)
+                    http = httpx2.AsyncClient(
+                        headers=dict(server.credentials),
+                        timeout=None,
+                        event_hooks={"response": [self._note_status]},
+                        trust_env=server.url.lower().startswith("https"),  # a proxy could read plain http
+                    )
                     transport = streamable_http_client(server.url, http_client=await opened.enter_async_context(http))
                 else:
                     transport = stdio_client(self._program(), complaints)
@@ -70,7 +74,7 @@ class Connection:
         """It sees its own credentials, and none of the caller's."""
         program, *words = self._server.command
         env = {name: self._env[name] for name in DEFAULT_INHERITED_ENV_VARS if name in self._env}
-        env |= self._server.credentials
+        env |= {"PATH": self._server.search_path, **self._server.credentials}
         return StdioServerParameters(command=program, args=words, env=env, cwd=self._server.folder)
 
     async def _note_status(self, response: httpx2.Response) -> None:

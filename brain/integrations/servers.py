@@ -1,14 +1,17 @@
 """An external server as Brain holds it, and what may be added as one."""
 
 import ipaddress
+import os
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
+import redact_json
+
 from brain.errors import BrainError, UsageError
-from brain.redaction.structured import redact_json
+from brain.redaction.structured import os
 from vault.quoting import one_line
 
 _NAME = re.compile(r"[a-z0-9]+(?:[_-][a-z0-9]+)*")
@@ -53,6 +56,7 @@ class Server:
     url: str = field(default="", repr=False)
     credentials: Mapping[str, str] = field(default_factory=dict, repr=False)
     tools: Sequence[Tool] = ()
+    search_path: str = os.defpath  # the PATH of whoever added it: a caller's may lead to another program
 
     @property
     def place(self) -> str:

@@ -1,6 +1,7 @@
 """What `brain integration` asks for and prints."""
 
 import logging
+import os
 import termios
 from collections.abc import Sequence
 from pathlib import Path
@@ -35,7 +36,8 @@ class IntegrationCommands:
             url = self._ask("URL") if url == "-" else url
             credentials = {each: call.env.get(each) or self._ask(each) for each in variables}
             credentials |= {each: self._ask(each) for each in headers}
-            server = Server(name, command, str(Path(call.folder).resolve()), url, credentials)
+            folder, path = os.path.realpath(call.folder), call.env.get("PATH", os.defpath)
+            server = Server(name, command, folder, url, credentials, search_path=path)
         else:
             server = self._board.keyring.get(name)
         with leaving_nothing():

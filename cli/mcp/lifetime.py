@@ -5,9 +5,9 @@ import os
 import signal
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import NoReturn
+from typing import Any, NoReturn
 
 PARENT_CHECK_SECONDS = 0.25
 _PR_SET_CHILD_SUBREAPER = 36
@@ -15,11 +15,9 @@ _PR_SET_CHILD_SUBREAPER = 36
 
 @contextmanager
 def leaving_nothing() -> Iterator[None]:
-    """Every descendant ends with the block, or with a signal that ends this process."""
+    """Every descendant ends with the block, which a signal interrupts as Ctrl-C does."""
     ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)  # orphans become our children, and so are found
-    for number in (signal.SIGHUP, signal.SIGINT, signal.SIGTERM):
-        if signal.getsignal(number) is not signal.SIG_IGN:
-            signal.signal(number, lambda number, _frame: _leave(128 + number))
+    _on_ending_signals(signal.default_int_handler)
     try:
         yield
     finally:
@@ -27,7 +25,8 @@ def leaving_nothing() -> Iterator[None]:
 
 
 def leave_with_parent() -> None:
-    """Stdin does not end with the parent if another of its children holds the pipe."""
+    """And at once on a signal. Stdin does not end with the parent if another of its children holds the pipe."""
+    _on_ending_signals(lambda number, _frame: _leave(128 + number))
     parent = os.getppid()
 
     def watch() -> None:
@@ -36,6 +35,12 @@ def leave_with_parent() -> None:
         _leave(0)
 
     threading.Thread(target=watch, daemon=True).start()
+
+
+def _on_ending_signals(handler: Callable[[int, Any], object]) -> None:
+    for number in (signal.SIGHUP, signal.SIGINT, signal.SIGTERM):
+        if signal.getsignal(number) is not signal.SIG_IGN:
+            signal.signal(number, handler)
 
 
 def _leave(code: int) -> NoReturn:

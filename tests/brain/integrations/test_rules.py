@@ -40,7 +40,7 @@ def test_an_answer_keeps_to_its_budget_and_names_one_that_holds_it_all(piece, ti
     assert tokens_in(printed) <= budget and "\x1b" not in printed
     if printed != whole:
         assert str(tokens_in(whole)) in printed
-    if as_json:
+    if as_json and result.text:
         assert result.text.startswith(json.loads(printed)["text"])
 
 

@@ -1,4 +1,5 @@
 import json
+import os
 import socket
 import stat
 import subprocess
@@ -128,6 +129,19 @@ def test_without_a_grant_nothing_starts(repo, name):
     with pytest.raises(BrainError, match="grant"):
         board.call(name, "ping", [], 60)
     assert not (repo.root / "started").exists()
+
+
+def test_a_call_that_is_ended_leaves_a_receipt_and_no_process(repo):
+    os.mkfifo(started := repo.root.with_name("started"))
+    board_of(repo).keyring.put(
+        Server("slow", ["sh", "-c", "echo $$ >started; exec sleep 120"], str(started.parent), tools=[PING])
+    )
+    grant(repo, "slow/ping")
+    with repo.start("integration", "call", "slow", "ping") as caller:
+        server = int(started.read_text())
+        caller.terminate()
+        assert caller.communicate() == ("", "")
+    assert not psutil.pid_exists(server) and b'"interrupted"' in stored(repo)
 
 
 def test_a_cloned_repository_starts_nothing(repo):
