@@ -8,10 +8,8 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
-import redact_json
-
 from brain.errors import BrainError, UsageError
-from brain.redaction.structured import os
+from brain.redaction.structured import redact_json
 from vault.quoting import one_line
 
 _NAME = re.compile(r"[a-z0-9]+(?:[_-][a-z0-9]+)*")
