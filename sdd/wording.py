@@ -6,15 +6,16 @@ from brain.api import Project
 from brain.authoring.desk import safe_text
 from brain.errors import UsageError
 from brain.facts.finding import find_subject
+from brain.redaction.project import redactor_for
 from vault.quoting import one_line
 
 MAX_TITLE, MAX_TEXT = 150, 2000
 MAX_SUBJECTS = 20
 
 
-def line_of(text: str, name: str, limit: int = MAX_TEXT, *, is_needed: bool = False) -> str:
+def line_of(project: Project, text: str, name: str, limit: int = MAX_TEXT, *, is_needed: bool = False) -> str:
     """On one line, without secrets and control characters."""
-    line = one_line(safe_text(text, name, limit))
+    line = one_line(safe_text(text, name, limit, redactor_for(project.root, project.env)))
     if is_needed and not line:
         raise UsageError(f"{name} is empty; give a few words")
     return line

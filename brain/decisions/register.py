@@ -89,11 +89,14 @@ class Register:
         evidence: Sequence[str] = (),
         folder: str = "",
     ) -> Outcome:
-        title = one_line(safe_text(title, "a title", MAX_TITLE_CHARACTERS))
+        redactor = self._desk.ledger.redactor
+        title = one_line(safe_text(title, "a title", MAX_TITLE_CHARACTERS, redactor))
         if not title:
             raise UsageError("the title is empty; say in a few words what is decided")
         given = {"Context": context, "Decision": decision, "Consequences": consequences}
-        parts = {part: safe_text(text, f"--{part.lower()}", MAX_TEXT_CHARACTERS) for part, text in given.items()}
+        parts = {
+            part: safe_text(text, f"--{part.lower()}", MAX_TEXT_CHARACTERS, redactor) for part, text in given.items()
+        }
         proposal = Proposal(title, day_of(now()), one_line(self._desk.ledger.actor), parts)
 
         def plan(query: Query, planner: Planner) -> Change:
@@ -120,7 +123,8 @@ class Register:
         return self._act(plan, evidence, reason)
 
     def _act(self, plan: Callable[[Query, Planner], Change], locators: Sequence[str], reason: str) -> Outcome:
-        reason, evidence = safe_text(reason, "--reason", MAX_REASON_CHARACTERS), self._desk.evidence(locators)
+        reason = safe_text(reason, "--reason", MAX_REASON_CHARACTERS, self._desk.ledger.redactor)
+        evidence = self._desk.evidence(locators)
         change, written = self._desk.carry_out(
             lambda query: plan(query, Planner(self._desk, query.decisions(), evidence, reason))
         )

@@ -48,8 +48,8 @@ class Chamber:
 
     def open(self, question: str, *, context: str = "", about: Sequence[str] = ()) -> Council:
         """A question that is open already gives that council, so that agents who start together meet in one."""
-        question = line_of(question, "the question", MAX_QUESTION, is_needed=True)
-        data = {"question": question, "context": line_of(context, "--context")}
+        question = line_of(self._project, question, "the question", MAX_QUESTION, is_needed=True)
+        data = {"question": question, "context": line_of(self._project, context, "--context")}
         subjects = subjects_of(self._project, about)
         with self._ledger.transaction() as change:
             for council in councils_in(change.state(COUNCILS), only_open=True):
@@ -61,7 +61,10 @@ class Chamber:
 
     def propose(self, id: str, title: str, *, why: str = "", evidence: Sequence[str] = ()) -> Council:
         """The new proposal is the council's last."""
-        title, why = line_of(title, "a proposal's title", MAX_TITLE, is_needed=True), line_of(why, "--why")
+        title, why = (
+            line_of(self._project, title, "a proposal's title", MAX_TITLE, is_needed=True),
+            line_of(self._project, why, "--why"),
+        )
 
         def check(council: Council) -> dict[str, Any]:
             if same := next((each for each in council.proposals if each.title.casefold() == title.casefold()), None):
@@ -73,7 +76,7 @@ class Chamber:
         return self._speak(state.PROPOSE, id, evidence, check)
 
     def critique(self, id: str, proposal: str, text: str, *, evidence: Sequence[str] = ()) -> Council:
-        text = line_of(text, "the objection", is_needed=True)
+        text = line_of(self._project, text, "the objection", is_needed=True)
 
         def check(council: Council) -> dict[str, Any]:
             target = _proposal(council, proposal)
@@ -94,7 +97,7 @@ class Chamber:
     ) -> Council:
         """Without a proposal the council is closed, and nothing is decided."""
         require_person("deciding a council")
-        reason = line_of(reason, "--reason")
+        reason = line_of(self._project, reason, "--reason")
         self._project.read(lambda _: None)  # a first indexing must not hold up every other writer
         with self._ledger.transaction() as change:
             council = _still_open(change.state(COUNCILS), id)

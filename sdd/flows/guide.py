@@ -64,7 +64,7 @@ class Guide:
     def start(self, name: str, *, goal: str = "", task: str | None = None, base: str | None = None) -> Turn:
         """A run that this session has under way for the same flow, task and goal goes on."""
         item = self._project.catalog.pull("flow", name, budget=FLOW_TOKENS).item
-        steps, goal = read_steps(item.places[0], item.text), line_of(goal, "the goal")
+        steps, goal = read_steps(item.places[0], item.text), line_of(self._project, goal, "the goal")
         task, since = task and self._tasks.get(task).id, self._base(base)
         for run in self.own():
             is_same = (run.flow, run.session) == (item.id, self._tasks.me.session) and base in (None, "")
@@ -95,7 +95,7 @@ class Guide:
         if (folder := self.folder_of(run)) != self._project.root:
             raise BrainError("other-worktree", f"{run.id} belongs to another worktree; run this in {folder}")
         run = run._replace(task=self._task_of(run, task))
-        attempt = Attempt(self._project, run, line_of(note, "--note"), verdict, guard, require_person)
+        attempt = Attempt(self._project, run, line_of(self._project, note, "--note"), verdict, guard, require_person)
         failure = attempt.first_failure()
         turn = self._record(attempt, failure)
         if turn.verdict and run.task:
@@ -107,7 +107,12 @@ class Guide:
 
     def stop(self, id: str = "", *, reason: str = "") -> Turn:
         run = self.current(id)
-        data = {"run": run.id, "flow": run.flow, "outcome": "stopped", "reason": line_of(reason, "--reason")}
+        data = {
+            "run": run.id,
+            "flow": run.flow,
+            "outcome": "stopped",
+            "reason": line_of(self._project, reason, "--reason"),
+        }
         self._ledger.record(END, data, chain="private", task=run.task)
         return Turn(run, "stopped")
 

@@ -1,0 +1,131 @@
+"""Campaigns: work that takes many sessions, kept in one note."""
+
+import posixpath
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from brain.api import Project
+from brain.authoring.desk import Change, Desk
+from brain.authoring.places import home_of_new_notes
+from brain.campaigns import FOLDER, campaigns_in
+from brain.errors import BrainError, UsageError
+from brain.lookup import Ambiguous
+from brain.moments import day_of, now
+from brain.store.query import Query
+from brain.tasks.reading import TaskReader
+from sdd.wording import MAX_TITLE, line_of, subjects_of
+from vault import campaigns as notes
+from vault.campaigns import Campaign, Phase, read_campaign
+from vault.drafts import Draft
+from vault.quoting import one_line, slug
+
+MAX_ENTRIES = 50  # of one kind, in one call
+
+
+class Update(NamedTuple):
+    """What is left out stays as it is."""
+
+    next: str = ""
+    context: str = ""
+    task: str = ""
+    status: str = ""
+    phases: Sequence[str] = ()  # to add
+    done: Sequence[str] = ()  # phases, by number or title
+    features: Sequence[str] = ()
+    decisions: Sequence[str] = ()
+
+
+class Campaigns:
+    def __init__(self, project: Project) -> None:
+        self._project, self._desk = project, Desk(project)
+
+    def listed(self) -> list[Campaign]:
+        return sorted(self._project.read(campaigns_in), key=lambda each: each.status == "done")
+
+    def show(self, name: str) -> Campaign:
+        return self._project.read(lambda query: self._find(query, name))
+
+    def create(
+        self, title: str, *, direction: str = "", phases: Sequence[str] = (), about: Sequence[str] = ()
+    ) -> Campaign:
+        project = self._project
+        title = line_of(project, title, "the title", MAX_TITLE, is_needed=True)
+        home = home_of_new_notes(project.root, project.settings.vault)
+        path = posixpath.normpath(f"{home}/{FOLDER}/{slug(title) or 'campaign'}.md")
+        draft = notes.new_campaign(path, title, line_of(project, direction, "--direction"), subjects_of(project, about))
+        update = self._checked(Update(phases=phases))
+
+        def plan(_: Query) -> Change:
+            if (project.root / path).exists():
+                raise BrainError("exists", f"{path} exists; go on with `brain campaign update`, or give another title")
+            return self._change("create", draft, update)
+
+        return read_campaign(self._desk.carry_out(plan)[0].drafts[0].note)
+
+    def update(self, name: str, update: Update) -> Campaign:
+        if not any(update := self._checked(update)):
+            raise UsageError("say what has changed; see `brain campaign update --help`")
+
+        def plan(query: Query) -> Change:
+            draft = self._desk.files.open(self._find(query, name).path)
+            if draft.note.front_matter.first("format") not in ("", notes.FORMAT):
+                raise BrainError("newer-format", f"{draft.path} was not edited: its format is unknown; upgrade Brain")
+            return self._change("update", draft, update)
+
+        self._desk.carry_out(plan)
+        return self.show(name)  # from the index, where what a person wrote is redacted
+
+    def _checked(self, update: Update) -> Update:
+        project = self._project
+
+        def lines(texts: Sequence[str], option: str) -> list[str]:
+            if len(texts) > MAX_ENTRIES:
+                raise UsageError(f"give {option} at most {MAX_ENTRIES} times")
+            return [line_of(project, text, option, is_needed=True) for text in texts]
+
+        if update.status and update.status not in notes.STATUSES:
+            raise UsageError(f"{update.status!r:.40} is no status; give one of {', '.join(notes.STATUSES)}")
+        return update._replace(
+            next=line_of(project, update.next, "--next"),
+            context=line_of(project, update.context, "--context"),
+            task=update.task and TaskReader(project.root, project.env).get(update.task).id,
+            phases=lines(update.phases, "--phase"),
+            done=lines(update.done, "--done"),
+            features=lines(update.features, "--feature"),
+            decisions=lines(update.decisions, "--decision"),
+        )
+
+    def _change(self, act: str, draft: Draft, update: Update) -> Change:
+        moment, actor = now(), one_line(self._desk.ledger.actor)
+        for title in update.phases:
+            draft = notes.with_phase(draft, title)
+        for name in update.done:
+            draft = notes.with_tick(draft, _phase(read_campaign(draft.note), name))
+        for section, texts in ((notes.FEATURES, update.features), (notes.DECISIONS, update.decisions)):
+            for text in texts:
+                draft = notes.with_entry(draft, section, f"{day_of(moment)} {text} ({actor})")
+        draft = notes.with_next(draft, update.next) if update.next else draft
+        draft = notes.with_context(draft, update.context) if update.context else draft
+        stamp = {"updated": f"{moment:%Y-%m-%dT%H:%M:%S}", "updated-by": actor}
+        for key, value in {"status": update.status, "task": update.task, **stamp}.items():
+            draft = draft.with_property(key, value) if value else draft
+        said = {name: value for name, value in update._asdict().items() if value}
+        return Change(f"campaign.{act}", {"path": draft.path, **said}, [draft])
+
+    def _find(self, query: Query, name: str) -> Campaign:
+        paths, wanted, campaigns = self._project.place.readings(name), one_line(name).casefold(), campaigns_in(query)
+        found = [each for each in campaigns if each.path in paths or each.id.casefold() == wanted]
+        found = found or [each for each in campaigns if each.title.casefold() == wanted]
+        if len(found) > 1:
+            raise Ambiguous(name, [each.path for each in found])
+        if not found:
+            raise BrainError("not-found", f"no campaign is named {name!r:.80}; `brain campaign show` lists them")
+        return found[0]
+
+
+def _phase(campaign: Campaign, name: str) -> Phase:
+    for number, phase in enumerate(campaign.phases, 1):
+        if name.casefold() in (str(number), phase.title.casefold()):
+            return phase
+    advice = f"give a title, or a number up to {len(campaign.phases)}" if campaign.phases else "add it with --phase"
+    raise BrainError("not-found", f"{campaign.id} has no phase {name!r:.80}; {advice}")
