@@ -1,10 +1,12 @@
 """Runs a client's tool calls as commands, in this process, with the index kept open between them."""
 
+import io
 import os
+import re
 import shlex
 import threading
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, redirect_stdout
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -24,6 +26,8 @@ from cli.server.keeper import Keeper
 from cli.streams import STDERR, STDOUT, Streams
 
 MAX_CLIENT_CHARACTERS = 60
+HELP = frozenset({"-h", "--help"})
+_FRAME = re.compile(r"[\u2500-\u257f]|\x1b\[[\d;]*m")  # boxes and colours cost tokens
 
 
 class Reply(NamedTuple):
@@ -65,7 +69,7 @@ class Session:
                 # The harness's hook sees only a tool's name, so the rules on commands are applied here.
                 guard = Guard(find_root(Path(self._folder), env), env, self._folder, listener=call.listener)
                 guard.require(Command(shlex.join(["brain", *call.arguments])))
-                code = run(call)
+                code = self._help(call) if tool == "run" and HELP.intersection(call.arguments) else run(call)
             except (BrainError, OSError, apsw.Error) as error:
                 return Reply("", redact(f"brain: {error}\n"), failed=True)
         return Reply(streams.written[STDOUT].decode(), streams.written[STDERR].decode(), failed=code != 0)
@@ -77,6 +81,14 @@ class Session:
                 memory.shrink()
                 self._used = False
             self._quiet = True
+
+    def _help(self, call: Call) -> int:
+        """Typer prints help on the process's stdout, which all calls share."""
+        with self._turn, redirect_stdout(io.StringIO()) as printed:
+            code = run(call)
+        lines = (" ".join(_FRAME.sub(" ", line).split()) for line in printed.getvalue().splitlines())
+        call.print(*filter(None, lines))
+        return code
 
     @contextmanager
     def _running(self) -> Iterator[None]:

@@ -56,7 +56,7 @@ TOOLS = {
         {"limit": COUNT, "offset": COUNT},
     ),
     "run": Tool(
-        'Another brain command, as in ["remember","TEXT"]: '
+        'Another brain command, as in ["remember","TEXT"]; --help works: '
         + ", ".join(f"{name} {inner.replace(' ', '|')}".strip() for name, inner in OTHER_COMMANDS.items()),
         {"args": TEXTS},
         {},

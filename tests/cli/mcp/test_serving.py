@@ -110,6 +110,19 @@ def test_a_fact_can_be_kept(served):
     assert "Refunds take three days" in printed(repo, "facts")
 
 
+def test_help_reaches_the_client(served):
+    assert "\n--about PATH|SYMBOL The code" in served[1]("run", {"args": ["remember", "--help"]}).content[0].text
+
+
+def test_the_policy_binds_tools_as_it_binds_commands(shop):
+    session = Session(str(shop.root), shop.env)
+    assert "billing" in session.answer("search", {"query": "refund"}, "editor").output
+    shop.write({".brain/policy.shared.json": POLICY})
+    assert "billing" not in session.answer("search", {"query": "refund"}, "editor").output
+    refused = session.answer("run", {"args": ["remember", "Refunds are slow"]}, "editor")
+    assert refused.failed and "[no-facts]" in refused.notices
+
+
 @given(st.text("-=C jsonhelp", min_size=1))
 def test_text_never_becomes_an_option(text):
     assert command_line("search", {"query": text, "path": text}) == ["search", f"--path={text}", "--", text]
