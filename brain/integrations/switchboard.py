@@ -1,8 +1,7 @@
 """Adds, calls and removes a project's integrations, and leaves a receipt of each."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from brain.budget import tokens_in
@@ -26,11 +25,9 @@ LOGGED_CHARACTERS = 1000  # of a call's arguments
 
 
 class Switchboard:
-    def __init__(
-        self, root: Path, env: Mapping[str, str], listener: Listener, require_person: Callable[[str], None]
-    ) -> None:
-        self._root, self._env, self._listener, self._require_person = root, env, listener, require_person
-        self._ledger, self.keyring = Ledger(root, env), Keyring(root, env)
+    def __init__(self, guard: Guard, listener: Listener, require_person: Callable[[str], None]) -> None:
+        self._guard, self._listener, self._require_person = guard, listener, require_person
+        self._ledger, self.keyring = Ledger(guard.root, guard.env), Keyring(guard.root, guard.env)
 
     def add(self, server: Server, seconds: float) -> Server:
         """Connect, and keep the server with the tools that it has now. It replaces one of its name."""
@@ -58,7 +55,7 @@ class Switchboard:
         """A mistake in the words spends no grant, and without a grant nothing is started or sent."""
         server = self.keyring.get(name)
         arguments, redactor = read_arguments(server.tool(tool), words), self._redactor(server)
-        Guard(self._root, self._env, listener=self._listener).require(Effect("mcp", f"{server.name}/{tool}"))
+        self._guard.require(Effect("mcp", f"{server.name}/{tool}"))
         sent = compact_json(redactor.json(arguments))[:LOGGED_CHARACTERS]
         receipt = {"name": server.name, "tool": tool, "arguments": sent, "outcome": "interrupted", "tokens": 0}
         try:
@@ -73,9 +70,9 @@ class Switchboard:
             self._ledger.log("integration.call", receipt, self._listener)
 
     def _redactor(self, server: Server) -> Redactor:
-        return redactor_for(self._root, self._env).knowing(secrets_of(server))
+        return redactor_for(self._guard.root, self._guard.env).knowing(secrets_of(server))
 
     def _connect(self, server: Server, seconds: float, redactor: Redactor) -> "Connection":
         from brain.integrations.connection import Connection
 
-        return Connection(server, self._env, seconds, redactor.text)
+        return Connection(server, self._guard.env, seconds, redactor.text)

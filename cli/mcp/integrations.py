@@ -4,7 +4,6 @@ import logging
 import os
 import termios
 from collections.abc import Sequence
-from pathlib import Path
 
 from brain.budget import bytes_for
 from brain.context.formats import compact_json
@@ -12,8 +11,8 @@ from brain.errors import BrainError
 from brain.integrations.results import Result
 from brain.integrations.servers import Server, check_typed, checked_name
 from brain.integrations.switchboard import Switchboard
-from brain.settings.root import find_root
 from cli.call import Call
+from cli.guarding import guard_of
 from cli.mcp.lifetime import leaving_nothing
 from cli.views import Row, counted, more, print_done, print_rows
 
@@ -24,7 +23,7 @@ class IntegrationCommands:
     def __init__(self, call: Call) -> None:
         logging.disable()  # the SDK logs what a server sends, unmasked
         self._call = call
-        self._board = Switchboard(find_root(Path(call.folder), call.env), call.env, call.listener, call.require_person)
+        self._board = Switchboard(guard_of(call), call.listener, call.require_person)
 
     def add(
         self, name: str, command: list[str], url: str, variables: list[str], headers: list[str], seconds: float

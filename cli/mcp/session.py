@@ -8,18 +8,17 @@ import threading
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, redirect_stdout
 from functools import partial
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import apsw
 
 from brain.errors import BrainError
 from brain.harnesses import harness_in
-from brain.policy.guard import Command, Guard
+from brain.policy.guard import Command
 from brain.redaction.text import redact
-from brain.settings.root import find_root
 from cli.app import run
 from cli.call import Call
+from cli.guarding import guard_of
 from cli.mcp.tools import command_line
 from cli.server import memory
 from cli.server.keeper import Keeper
@@ -67,8 +66,7 @@ class Session:
             try:
                 call.arguments = command_line(tool, arguments)
                 # The harness's hook sees only a tool's name, so the rules on commands are applied here.
-                guard = Guard(find_root(Path(self._folder), env), env, self._folder, listener=call.listener)
-                guard.require(Command(shlex.join(["brain", *call.arguments])))
+                guard_of(call).require(Command(shlex.join(["brain", *call.arguments])))
                 code = self._help(call) if tool == "run" and HELP.intersection(call.arguments) else run(call)
             except (BrainError, OSError, apsw.Error) as error:
                 return Reply("", redact(f"brain: {error}\n"), failed=True)

@@ -15,6 +15,7 @@ from brain.integrations.servers import Server, Tool
 from brain.integrations.switchboard import Switchboard
 from brain.ledger import Ledger
 from brain.policy.grants import Grants, Need
+from brain.policy.guard import Guard
 
 TRACKER = str(Path(__file__).with_name("tracker.py"))
 HELD = "plum-orchard"  # no rule would know it for a secret
@@ -23,7 +24,7 @@ PING = Tool("ping", "", {"type": "object", "properties": {}})
 
 
 def board_of(repo):
-    return Switchboard(repo.root, repo.env, repo.notices, lambda _deed: None)
+    return Switchboard(Guard(repo.root, repo.env), repo.notices, lambda _deed: None)
 
 
 def grant(repo, resource, **terms):

@@ -117,7 +117,8 @@ def test_help_reaches_the_client(served):
 def test_the_policy_binds_tools_as_it_binds_commands(shop):
     session = Session(str(shop.root), shop.env)
     assert "billing" in session.answer("search", {"query": "refund"}, "editor").output
-    shop.write({".brain/policy.shared.json": POLICY})
+    rule = {"id": "no-facts", "tier": "block", "operation": "run", "resources": ["brain remember *"], "message": "ask"}
+    shop.write({".brain/policy.shared.json": json.dumps({"forbidden": ["shop/billing.py"], "rules": [rule]})})
     assert "billing" not in session.answer("search", {"query": "refund"}, "editor").output
     refused = session.answer("run", {"args": ["remember", "Refunds are slow"]}, "editor")
     assert refused.failed and "[no-facts]" in refused.notices
