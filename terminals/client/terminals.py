@@ -1,0 +1,254 @@
+"""A project's terminals, as one caller may use them."""
+
+import os
+import re
+import shlex
+from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+from time import monotonic, sleep
+from typing import Any, NamedTuple
+
+from brain.errors import BrainError, UsageError
+from brain.harnesses import with_session
+from brain.ledger import Ledger
+from brain.listener import Listener
+from brain.locks import locked
+from brain.moments import now
+from brain.redaction.project import redactor_for
+from brain.sessions import activity_of
+from terminals import saved
+from terminals.client import launching
+from terminals.client.connection import HostAddress, NoHost
+from terminals.client.viewer import Viewer
+from terminals.events import ENTER, Key, Paste, Text, Typing, plain_event
+from terminals.frames import Row, row_from
+from terminals.layout import DEFAULT_GROUP, Layout, layout_from
+from terminals.records import MAX_INPUT_BYTES, Launch, LostTerminal, NoSuchTerminal, State, Terminal
+from terminals.states import Signs, state_from
+
+POLL_SECONDS = 0.2  # a state can change with no output
+
+Names = list[str]
+Rows = list[Row]
+Listed = list[Terminal]
+
+
+class Reading(NamedTuple):
+    terminal: Terminal
+    text: str  # redacted
+    match: str | None = None  # after `wait`, the line that matched
+
+
+class Terminals:
+    """`is_person` must come from `brain.people`. Making one costs nothing, and only `open` starts a host."""
+
+    def __init__(
+        self, root: Path, env: Mapping[str, str], *, is_person: bool, listener: Listener | None = None
+    ) -> None:
+        self.root, self.env, self._listener = root, with_session(env), listener
+        self._ledger, session = Ledger(root, self.env), self.env.get("BRAIN_SESSION")
+        agent = None if is_person else self._ledger.actor + (f" (session {session})" if session else "")
+        self.host = HostAddress(saved.folder_of(self._ledger.home), agent)
+
+    def open(
+        self,
+        command: Sequence[str] = (),
+        *,
+        name: str | None = None,
+        folder: str | os.PathLike[str] = ".",
+        group: str | None = None,
+        task: str | None = None,
+        transcript: bool = False,
+        size: tuple[int, int] = (120, 40),
+        env: Mapping[str, str] | None = None,
+    ) -> Terminal:
+        """By default the caller's shell. `env` is added to the caller's. An ended terminal of that name is replaced."""
+        given, place = {**self.env, **(env or {})}, os.path.realpath(self.root / folder)
+        command = [*command] or [given.get("SHELL") or "/bin/sh"]
+        name = None if name is None else launching.checked_name(name, "terminal")
+        group = None if group is None else launching.checked_name(group, "group")
+        task = self._task_id(task) or given.get("BRAIN_TASK")
+        self._judge([shlex.join(command)], place)
+        launching.require_startable(command, place, given)
+        saved.prepare(self._ledger.home)
+        saved.load_terminals(self.host.folder)  # a host could not say what is wrong with the file
+        id, opened = os.urandom(6).hex(), now().strftime("%Y-%m-%dT%H:%M:%SZ")
+        shown = redactor_for(self.root, given).text(shlex.join(command))
+        log = f"{self.host.folder}/{id}.log" if transcript else None
+        record = Terminal(id, name or "", shown, place, opened, None, task, log)
+        launch = Launch(command, launching.environment(given, id, place, task, self.host.agent), *size, str(self.root))
+        stem = launching.stem_of(command)
+        answer = self.host.ask("open", record._asdict(), launch._asdict(), _umask(), stem, start=True)
+        new = answer[0]["name"]
+        return self._described(answer, self.arrange(lambda layout: layout.place(new, group) if group else layout))
+
+    def list(self) -> Listed:
+        found = self._ask_or_load(None)
+        layout = self._saved_layout()
+        return [self._described(each, layout) for each in found]
+
+    def get(self, name: str) -> Terminal:
+        return self._described(self._ask_or_load(name)[0], self._saved_layout())
+
+    def send(self, name: str, text: str, *, keys: Sequence[Key] = (), enter: bool = True) -> None:
+        """One line is typed, and several are pasted as one block. The keys and Enter follow, each by itself."""
+        if len(text) > MAX_INPUT_BYTES:
+            raise UsageError("that is over 4 MiB of text; hand the program a file instead")
+        text = re.sub(r"\r\n?", "\n", text)
+        text = text.removesuffix("\n") if enter else text
+        self.press(name, Paste(text) if "\n" in text else Text(text), *keys, *([ENTER] if enter else []))
+
+    def press(self, name: str, *events: Typing) -> None:
+        self._ask_live("send", name, [plain_event(event) for event in events])
+
+    def read(self, name: str, *, only_new: bool = False) -> Reading:
+        """The scrollback and the screen; with `only_new`, what came after the last Enter that was sent."""
+        terminal, text, _ = self._read(name, only_new)
+        return Reading(terminal, self._redacted(text))
+
+    def wait(
+        self,
+        name: str,
+        *,
+        seconds: float,
+        pattern: str | None = None,
+        states: Collection[State] = (),
+        only_new: bool = False,
+    ) -> Reading:
+        """For a pattern or one of some states; with neither, until it waits or exits. Raises `timeout` or `exited`."""
+        deadline, search = monotonic() + seconds, _compiled(pattern).search if pattern is not None else None
+        states = states or (() if search else ("waiting", "exited"))
+        while True:
+            terminal, text, received = self._read(name, only_new) if search else (self.get(name), "", None)
+            if search and search(text) and (found := search(text := self._redacted(text))):
+                line = text[text.rfind("\n", 0, found.start()) + 1 :].partition("\n")[0]
+                return Reading(terminal, text, line)
+            if terminal.state in states:
+                return self.read(name, only_new=only_new)
+            if terminal.state == "exited":
+                raise BrainError(
+                    "exited", f"{name} exited with {terminal.exit_code} first; see `brain term read {name}`"
+                )
+            if terminal.pid is None:
+                raise LostTerminal(name)
+            if (left := deadline - monotonic()) <= 0:
+                raise timed_out(name, seconds, terminal.state)
+            sleep(min(left, POLL_SECONDS / 4))
+            self._ask_live("await_output", name, received, min(left, POLL_SECONDS))
+
+    def resize(self, name: str, columns: int, rows: int) -> None:
+        self._ask_live("resize", name, columns, rows)
+
+    def bind(self, name: str, task: str | None) -> None:
+        self.get(name)
+        self.host.ask("bind", name, self._task_id(task), start=True)
+
+    def regroup(self, name: str, group: str) -> None:
+        name, group = self.get(name).name, launching.checked_name(group, "group")
+        self.arrange(lambda layout: layout.place(name, group))
+
+    def close(self, name: str) -> Terminal:
+        """End all its processes, and forget it. A transcript stays."""
+        group = self.get(name).group
+        closed = Terminal(**self.host.ask("close", name, start=True)[0])
+        self.arrange(lambda layout: layout)
+        return closed._replace(group=group)
+
+    def watch(self, name: str, on_frame: Callable[[], None]) -> Viewer:
+        """`on_frame` is called from another thread, and not again until the frame has been taken."""
+        return Viewer(self.host, name, on_frame, self.press)
+
+    def history(self, name: str, first: int, count: int) -> Rows:
+        """Styled rows of the scrollback and the screen, counted as `Frame.top` is. They are not redacted."""
+        return [row_from(row) for row in self._ask_live("history", name, first, count)]
+
+    def layout(self) -> Layout:
+        """It holds every terminal, those that were lost with their host too."""
+        return self._saved_layout().showing([each.name for each in saved.load_terminals(self.host.folder)])
+
+    def arrange(self, change: Callable[[Layout], Layout]) -> Layout:
+        """Change the layout as it is at this moment, and save it."""
+        saved.prepare(self._ledger.home)
+        with locked(Path(self.host.folder, saved.LAYOUT_LOCK), lambda holder: None):
+            layout = change(self.layout())
+            saved.save(f"{self.host.folder}/{saved.LAYOUT}", layout.to_json())
+        return layout
+
+    def _judge(self, commands: Names, folder: str) -> None:
+        if self.host.agent:
+            from brain.policy.guard import Command, Guard
+
+            Guard(self.root, self.env, folder, listener=self._listener).require(*map(Command, commands))
+
+    def _task_id(self, task: str | None) -> str | None:
+        if task is None:
+            return None
+        from brain.tasks.reading import TaskReader
+
+        return TaskReader(self.root, self.env).get(task).id
+
+    def _ask_live(self, request: str, name: str, *details: object) -> Any:
+        try:
+            return self.host.ask(request, name, *details, judge=self._judge)
+        except NoHost:
+            raise LostTerminal(self.get(name).name) from None
+
+    def _ask_or_load(self, name: str | None) -> Any:
+        with suppress(NoHost):
+            return self.host.ask("describe", name)
+        found = [each for each in saved.load_terminals(self.host.folder) if name in (None, each.name)]
+        if name is not None and not found:
+            raise NoSuchTerminal(name)
+        return [(each._asdict(), None) for each in found]
+
+    def _read(self, name: str, only_new: bool) -> tuple[Terminal, str, int]:
+        try:
+            listed, text, received = self.host.ask("read", name, only_new)
+        except NoHost:
+            return self.get(name), "", 0
+        return self._described(listed, self._saved_layout()), text, received
+
+    def _redacted(self, text: str) -> str:
+        return redactor_for(self.root, self.env).text(text)
+
+    def _saved_layout(self) -> Layout:
+        path = f"{self.host.folder}/{saved.LAYOUT}"
+        try:
+            return layout_from(saved.load(path))
+        except (KeyError, TypeError) as error:
+            raise saved.damaged(path) from error
+
+    def _described(self, answer: tuple[dict[str, Any], Any], layout: Layout) -> Terminal:
+        terminal, signs = Terminal(**answer[0]), answer[1] and Signs(*answer[1])
+        tab, title = layout.tab_of(terminal.name), terminal.title and self._redacted(terminal.title)
+        terminal = terminal._replace(group=tab.group if tab else DEFAULT_GROUP, title=title)
+        if not signs:
+            return terminal
+        if not (report := activity_of(self._ledger, terminal=terminal.id)):
+            return terminal._replace(state=state_from(signs))
+        state = state_from(signs, report.state, datetime.fromisoformat(report.time).timestamp())
+        is_believed = state == ("working" if report.state == "working" else "waiting") and not signs.is_at_shell_prompt
+        return terminal._replace(
+            state=state, reported=report.state if is_believed and report.state != "ended" else None
+        )
+
+
+def timed_out(name: str, seconds: float, state: str) -> BrainError:
+    return BrainError("timeout", f"{seconds:g} s have passed and {name} is {state}; see `brain term read {name}`")
+
+
+def _compiled(pattern: str) -> re.Pattern[str]:
+    try:
+        return re.compile(pattern, re.MULTILINE)
+    except re.error as error:
+        raise UsageError(
+            f"{pattern!r:.80} is no regular expression ({error}); escape its special characters"
+        ) from error
+
+
+def _umask() -> int:
+    umask = os.umask(0o077)
+    os.umask(umask)
+    return umask

@@ -1,0 +1,151 @@
+"""A program on a PTY of its own: starting it, looking at it, and ending all that it started."""
+
+import asyncio
+import fcntl
+import os
+import signal
+import struct
+import subprocess
+import sys
+import termios
+from contextlib import suppress
+from typing import NamedTuple
+
+import psutil
+
+from brain.people.rule import AGENT_VARIABLES
+from terminals.records import Launch
+
+SHELLS = frozenset("sh bash dash ash zsh ksh mksh fish csh tcsh nu".split())
+
+# It stays above an agent's program, so that the mark of an agent is among the ancestors whatever the program unsets.
+_KEEPER = ["/bin/sh", "-c", 'trap : INT QUIT TERM; (exec "$@"); exit', "brain"]
+_ENDINGS = ((signal.SIGHUP, 0.5), (signal.SIGTERM, 1.5), (signal.SIGKILL, 2.0))  # and the seconds allowed for each
+
+
+class Foreground(NamedTuple):
+    name: str
+    folder: str
+    is_shell: bool = False  # an interactive one
+    is_running: bool = False
+
+
+class Program:
+    def __init__(self, launch: Launch, folder: str, umask: int) -> None:
+        # The far end stays open here too: it shows the modes and the unread input, and no output is lost at exit.
+        self.descriptor, self._far_end = os.openpty()
+        self._folder, self._is_kept = folder, any(map(launch.env.get, AGENT_VARIABLES))
+        self._kept: list[psutil.Process] = []
+        self._left_behind: list[psutil.Process] = []
+        try:
+            os.set_blocking(self.descriptor, False)
+            self.resize(launch.columns, launch.rows)
+            modes = termios.tcgetattr(self._far_end)
+            modes[0] |= 0x4000  # IUTF8, so that Backspace erases a whole character
+            termios.tcsetattr(self._far_end, termios.TCSANOW, modes)
+            self._process = subprocess.Popen(
+                [*(_KEEPER if self._is_kept else ()), *launch.command],
+                stdin=self._far_end,
+                stdout=self._far_end,
+                stderr=self._far_end,
+                cwd=folder,
+                env=launch.env,
+                umask=umask,
+                start_new_session=True,
+                preexec_fn=_take_terminal,
+            )
+        except BaseException:
+            self.close()
+            raise
+        self.pid = self._process.pid
+
+    def resize(self, columns: int, rows: int) -> None:
+        fcntl.ioctl(self.descriptor, termios.TIOCSWINSZ, struct.pack("HHHH", rows, columns, 0, 0))
+
+    def poll(self) -> int | None:
+        """The exit code, as a shell gives it."""
+        if self._process.returncode is None and self._process.poll() is not None:
+            self._left_behind = self._session()  # later, the session's id may be a stranger's
+        code = self._process.returncode
+        return code if code is None or code >= 0 else 128 - code
+
+    @property
+    def reads_lines(self) -> bool:
+        """Whether the system edits the input, and hands it over line by line."""
+        return bool(termios.tcgetattr(self.descriptor)[3] & termios.ICANON)
+
+    @property
+    def has_unread_input(self) -> bool:
+        with suppress(OSError):
+            return any(fcntl.ioctl(self._far_end, termios.FIONREAD, bytes(4)))
+        return False
+
+    @property
+    def is_blocked_reading(self) -> bool:
+        """Linux lets one reader at a time into a terminal, and turns away even a read of no bytes."""
+        if sys.platform == "linux":
+            with suppress(OSError):
+                probe = os.open(os.ttyname(self._far_end), os.O_RDONLY | os.O_NONBLOCK | os.O_NOCTTY)
+                try:
+                    os.read(probe, 0)
+                except BlockingIOError:
+                    return True
+                finally:
+                    os.close(probe)
+        return False
+
+    def foreground(self) -> Foreground:
+        with suppress(OSError, ValueError, IndexError, psutil.Error):
+            process = psutil.Process(os.tcgetpgrp(self.descriptor))
+            if self._is_kept and process.pid == self.pid:
+                self._kept = self._kept or process.children()
+                process = self._kept[0]
+            program, *words = process.cmdline()
+            name = os.path.basename(program).lstrip("-")
+            has_script = any(word == "-c" or not word.startswith("-") for word in words)
+            is_shell = name in SHELLS and ("-i" in words or not has_script)
+            return Foreground(name, process.cwd(), is_shell, process.status() == psutil.STATUS_RUNNING)
+        return Foreground("", self._folder)
+
+    async def end(self) -> None:
+        """Every process of the session, whatever its group, and their descendants."""
+        doomed: set[psutil.Process] = set()
+        for ending, seconds in _ENDINGS:
+            doomed |= set(self._session() if self.poll() is None else self._left_behind)
+            for process in list(doomed):
+                with suppress(psutil.Error):
+                    doomed |= set(process.children(recursive=True))
+            for process in doomed:
+                with suppress(psutil.Error):
+                    process.send_signal(ending)
+                    process.resume()
+            for _ in range(int(seconds * 100)):
+                self.poll()
+                if not any(map(_is_alive, [*doomed, *self._left_behind])) and self.poll() is not None:
+                    return
+                await asyncio.sleep(0.01)
+
+    def close(self) -> None:
+        os.close(self.descriptor)
+        os.close(self._far_end)
+
+    def _session(self) -> list[psutil.Process]:
+        members = []
+        for pid in psutil.pids():
+            with suppress(OSError, psutil.Error):
+                if pid and os.getsid(pid) == self.pid:
+                    members.append(psutil.Process(pid))
+        return members
+
+
+def _take_terminal() -> None:
+    """In the child. Signals that were ignored when the host was started, as under `nohup`, work again."""
+    fcntl.ioctl(0, termios.TIOCSCTTY, 0)
+    for name in ("HUP", "INT", "QUIT", "TERM", "TSTP", "TTIN", "TTOU"):
+        signal.signal(signal.Signals[f"SIG{name}"], signal.SIG_DFL)
+
+
+def _is_alive(process: psutil.Process) -> bool:
+    with suppress(psutil.Error):
+        return bool(process.is_running() and process.status() != psutil.STATUS_ZOMBIE)
+    return False

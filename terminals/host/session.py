@@ -1,0 +1,146 @@
+"""One live terminal: a program, its screen, and whoever listens."""
+
+import asyncio
+import os
+from collections.abc import Callable
+from time import monotonic, time
+from typing import TYPE_CHECKING
+
+from brain.errors import BrainError
+from terminals.host.line import Line
+from terminals.host.outlet import Outlet
+from terminals.host.program import Program
+from terminals.host.transcript import Transcript
+from terminals.records import MAX_COLUMNS, MAX_INPUT_BYTES, MAX_ROWS, Launch, Terminal
+from terminals.screen.encoding import Encoder
+from terminals.screen.rows import Renderer
+from terminals.screen.screen import Mark, Screen
+from terminals.states import Signs
+
+if TYPE_CHECKING:
+    from terminals.host.attachment import Attachment
+
+READ_BYTES = 65536
+FULL_READ_BYTES = 1024  # a read this long may have more behind it
+READS_IN_TURN = 16
+
+
+class Session:
+    def __init__(self, record: Terminal, launch: Launch, umask: int) -> None:
+        launch = launch._replace(columns=_within(launch.columns, MAX_COLUMNS), rows=_within(launch.rows, MAX_ROWS))
+        self.screen = Screen(launch.columns, launch.rows, self._answer_query)
+        self.renderer, self.encoder = Renderer(self.screen), Encoder(self.screen)
+        self._transcript = Transcript(self.screen, record, launch) if record.transcript else None
+        self.program = Program(launch, record.folder, umask)
+        self.record = record._replace(pid=self.program.pid)
+        self.input = Outlet(self.program.descriptor)
+        self.line, self.typing = Line(), asyncio.Lock()
+        self.attachment: Attachment | None = None
+        self.listeners: set[Callable[[], None]] = set()
+        self.started = self.last_active = monotonic()
+        self._last_input = self.last_enter = 0.0  # by the clock that hooks use
+        self.after_submit: Mark | None = None
+        self.received = 0  # bytes
+        self.is_closed = self._is_passed_on = False
+        self._feed = self._transcript.feed if self._transcript else self.screen.feed
+        asyncio.get_running_loop().add_reader(self.program.descriptor, self._read)
+
+    def signs(self) -> Signs:
+        program, foreground = self.program, self.program.foreground()
+        return Signs(
+            monotonic() - self.last_active,
+            foreground.is_shell
+            and not foreground.is_running
+            and (program.is_blocked_reading or not program.reads_lines),
+            program.is_blocked_reading,
+            program.reads_lines,
+            foreground.is_running,
+            self._last_input,
+            self.last_enter,
+        )
+
+    @property
+    def has_ended(self) -> bool:
+        return self.record.exit_code is not None or self.is_closed
+
+    def require_running(self) -> None:
+        if self.has_ended:
+            raise BrainError("exited", f"{self.record.name} has exited; `brain term read` shows its last screen")
+
+    def write(self, data: bytes) -> None:
+        self.require_running()
+        if len(self.input.unsent) + len(data) > MAX_INPUT_BYTES:
+            raise BrainError("input-full", f"{self.record.name} would hold over 4 MiB of unread input; send less")
+        self.input.write(data)
+        self.last_active, self._last_input = monotonic(), time()
+
+    def note_submit(self) -> None:
+        self.last_enter, self.after_submit = time(), self.screen.mark(*self.screen.cursor)
+
+    def resize(self, columns: int, rows: int) -> None:
+        size = _within(columns, MAX_COLUMNS), _within(rows, MAX_ROWS)
+        if size != (self.screen.columns, self.screen.rows):
+            self.screen.resize(*size)
+            self.program.resize(*size)
+            self._announce()
+
+    async def settle(self, quiet: float, at_most: float) -> None:
+        """Until the program has been silent for a while."""
+        deadline = monotonic() + at_most
+        while (left := min(self.last_active + quiet, deadline) - monotonic()) > 0:
+            await asyncio.sleep(left)
+
+    def notice_exit(self) -> bool:
+        """Whether the program has exited just now."""
+        if self.record.exit_code is not None or (code := self.program.poll()) is None:
+            return False
+        for _ in range(READS_IN_TURN):  # what it wrote last
+            self._read()
+        self.input.discard()
+        if self._transcript:
+            self._transcript.flush()
+        self.record = self.record._replace(exit_code=code)
+        self._announce()
+        return True
+
+    async def close(self) -> None:
+        await self.program.end()
+        if self.is_closed:
+            return
+        self.notice_exit()
+        self.is_closed = True
+        asyncio.get_running_loop().remove_reader(self.program.descriptor)
+        self.input.discard()
+        self.program.close()
+        self._announce()
+
+    def _read(self) -> None:
+        for _ in range(READS_IN_TURN):
+            try:
+                data = os.read(self.program.descriptor, READ_BYTES)
+            except OSError:
+                break
+            if not data:  # macOS takes the terminal away when its session ends
+                asyncio.get_running_loop().remove_reader(self.program.descriptor)
+                break
+            self._is_passed_on = self.attachment is not None and self.attachment.pass_on(data)
+            self._feed(data)
+            self._is_passed_on = False
+            self.received += len(data)
+            self.last_active = monotonic()
+            if len(data) < FULL_READ_BYTES:
+                break
+        self._announce()
+
+    def _answer_query(self, answer: bytes) -> None:
+        """A real terminal that saw the query answers it itself."""
+        if not self._is_passed_on and len(self.input.unsent) < READ_BYTES:
+            self.input.write(answer)
+
+    def _announce(self) -> None:
+        for listener in self.listeners:
+            listener()
+
+
+def _within(size: int, most: int) -> int:
+    return min(max(size, 2), most)

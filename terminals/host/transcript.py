@@ -1,0 +1,54 @@
+"""Writes down the lines that the cursor has left behind, as they were shown, and redacted.
+
+They come from the screen. In the bytes, a colour or a redraw in the middle of a secret would hide it from the rules.
+"""
+
+import os
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from terminals.records import Launch, Terminal
+from terminals.screen.screen import Screen
+
+LARGEST_BYTES = 32 * 1024 * 1024  # then the file gets `.1` after its name, in place of the one before
+
+_PIECE_BYTES = 1024  # fewer lines than the scrollback holds
+_BEFORE_A_CLEAR = re.compile(rb"(?=\x1b(?:c|\[H|\[[23]J|\[\?(?:1049|1047|47)h))")
+
+
+class Transcript:
+    def __init__(self, screen: Screen, record: Terminal, launch: Launch) -> None:
+        from brain.redaction.project import redactor_for
+
+        self._screen, self._next = screen, screen.mark(0, 0)
+        self._redacting = redactor_for(Path(launch.root), launch.env).stream()
+        self._name = os.path.basename(str(record.transcript))  # the host runs in its folder
+
+    def feed(self, data: bytes) -> None:
+        lines = []
+        for part in _BEFORE_A_CLEAR.split(data):
+            for start in range(0, len(part), _PIECE_BYTES):
+                self._screen.feed(part[start : start + _PIECE_BYTES])
+                if not self._screen.is_alternate:
+                    lines.append(self._take_lines(self._screen.whole_line(self._screen.cursor[1])[0]))
+        self._write(self._redacting.feed("".join(lines).encode()))
+
+    def flush(self) -> None:
+        """With the unfinished line, and any below it."""
+        rest = self._screen.text((self._next.position or (0, 0))[1])
+        self._write(self._redacting.feed(f"{rest}\n".encode() if rest else b"") + self._redacting.finish())
+
+    def _take_lines(self, end: int) -> str:
+        first = (self._next.position or (0, 0))[1]
+        self._next = self._screen.mark(0, end)
+        return f"{self._screen.text(first, end - 1)}\n" if first < end else ""
+
+    def _write(self, data: bytes) -> None:
+        if data:
+            with suppress(OSError):  # a full disk must not stop the terminal
+                flags = os.O_WRONLY | os.O_CREAT | os.O_APPEND | os.O_NOFOLLOW
+                with open(os.open(self._name, flags, 0o600), "ab") as file:
+                    file.write(data)
+                    if file.tell() > LARGEST_BYTES:
+                        os.rename(self._name, f"{self._name}.1")
