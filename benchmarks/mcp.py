@@ -52,11 +52,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--clones", type=Path, required=True)
     parser.add_argument("--peers", type=Path, required=True)
-    parser.add_argument("--vectors", action="store_true", help="embed all of Django first, which takes minutes")
     options = parser.parse_args()
     with checkout(options.clones, "django") as folder, brain_in(folder) as brain:
-        brain.env["BRAIN_BACKGROUND"] = "off"
-        brain.run("index", *([] if options.vectors else ["--no-vectors"]))
+        brain.run("index")  # vectors too, so that nothing runs in the background
         ours = anyio.run(measure, brain, ["mcp"], ["search", "context"])
     with checkout(options.clones, "django") as folder:
         env = clean_env(folder.parent / "home", DO_NOT_TRACK="1", CODEGRAPH_TELEMETRY="0")
