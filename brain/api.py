@@ -153,7 +153,7 @@ class Project:
             limits = limits._replace(max_tokens=budget)
         if "commit" in scope.kinds:
             raise UsageError("a pack holds no commits; use `brain why` or `brain search --kind commit`")
-        reader = reader_of(self.env)
+        reader = reader_of(self.env, Ledger(self.root, self.env))
         given = Given(Ledger(self.root, self.env), reader) if reader and not fresh else None
 
         def answer(pull: Pull, ranking: Ranking) -> Pack:

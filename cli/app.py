@@ -10,6 +10,7 @@ import typer
 
 from brain.context.formats import harmless
 from brain.errors import BrainError, UsageError
+from brain.policy.guard import NeedsOwnProcess
 from cli.call import Call
 from cli.commands import Commands
 from cli.launcher import INTERRUPTED
@@ -70,6 +71,8 @@ def run(call: Call) -> int:
         return code if isinstance(code, int) else 0
     except (KeyboardInterrupt, typer.Abort):
         return INTERRUPTED
+    except NeedsOwnProcess:
+        raise
     except Exception as error:
         refusal = _as_refusal(error)
         if refusal.code == "system" and call.keeper:

@@ -9,18 +9,29 @@ import sys
 from cli.served import SERVED
 from cli.server.address import find_address
 from cli.server.client import reach
+from cli.server.wire import HANDED_BACK
 from cli.streams import STDERR, Streams
 
 INTERRUPTED = 130
+BLOCKS_TOOL = 2  # after any other failure of a hook, most harnesses let the call run
 
 _GROUPS = ("graph",)
+_FOR_PEOPLE = {"drift": "confirm", "inbox": "dismiss"}
 
 
 def main() -> None:
+    arguments, streams = sys.argv[1:], Streams()
+    guards = arguments[:1] == ["hook"] and "pre-tool" in arguments
     try:
-        code = launch(sys.argv[1:], _current_folder(), dict(os.environ), Streams())
+        code = launch(arguments, _current_folder(), dict(os.environ), streams)
     except KeyboardInterrupt:
         code = INTERRUPTED
+    except Exception as error:
+        if not guards:
+            raise
+        code = _fail(streams, f"the guard cannot start ({error!r}), so the call is refused; reinstall Brain")
+    if guards and code:
+        code = BLOCKS_TOOL
     os._exit(code)  # all is written, and taking the interpreter apart is slow
 
 
@@ -47,6 +58,8 @@ def launch(arguments: list[str], folder: str, env: dict[str, str], streams: Stre
             return _fail(streams, f"the server was lost ({error}); check what `{command}` did before you repeat it")
         if mode == "required":
             return _fail(streams, f"no server answered ({error}); unset BRAIN_SERVER to do without one")
+        code = HANDED_BACK
+    if code == HANDED_BACK:
         streams.rewind()
         return _run_here(arguments, folder, env, streams)
     return _print(streams, output) or code
@@ -56,7 +69,7 @@ def read_command(arguments: list[str]) -> tuple[str, str | None]:
     """The folder after `-C`, and the command if a server runs it. Typer prints help on its own process's stdout."""
     elsewhere, words = (arguments[1], arguments[2:]) if len(arguments) > 2 and arguments[0] == "-C" else ("", arguments)
     command = next((name for name in (" ".join(words[:1]), " ".join(words[:2])) if name in SERVED), None)
-    if any(word.startswith(("-h", "--help")) for word in words) or (command == "drift" and "confirm" in words):
+    if any(word.startswith(("-h", "--help")) for word in words) or _FOR_PEOPLE.get(command or "") in words:
         return elsewhere, None
     return elsewhere, None if command in _GROUPS and len(words) == 1 else command
 
@@ -69,6 +82,11 @@ def _current_folder() -> str:
 
 
 def _run_here(arguments: list[str], folder: str, env: dict[str, str], streams: Streams) -> int:
+    if arguments[:1] == ["hook"]:
+        from cli.hooks.entry import invocation_of, run_hook
+
+        if invocation := invocation_of(arguments):
+            return run_hook(invocation, folder, env, streams)
     from cli.app import run
     from cli.call import Call
 

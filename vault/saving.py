@@ -53,23 +53,26 @@ class NoteFiles(NamedTuple):
         return place
 
     def _swap(self, path: str, expected: bytes | None, data: bytes | None) -> None:
-        """Replace the file if it still holds what is expected. None stands for no file."""
-        place = self._place(path)
-        if expected is not None and not (os.access(place, os.W_OK) and place.stat().st_mode & 0o222):
-            raise EditRefused(f"{path} is read-only, so it was not edited; make it writable")
-        place.parent.mkdir(parents=True, exist_ok=True)
-        spare = place.with_name(f".brain-{os.urandom(6).hex()}.tmp")
-        try:
-            if data is not None:
-                _write(spare, data, None if expected is None else place.stat())
-            if _content(place) != expected:
-                raise SavedMeanwhile(path)
-            if data is None:
-                place.unlink()
-            else:
-                spare.replace(place)
-        finally:
-            spare.unlink(missing_ok=True)
+        swap_file(self._place(path), path, expected, data)
+
+
+def swap_file(place: Path, path: str, expected: bytes | None, data: bytes | None) -> None:
+    """Replace the file if it still holds what is expected. None stands for no file; `path` names it in errors."""
+    if expected is not None and not (os.access(place, os.W_OK) and place.stat().st_mode & 0o222):
+        raise EditRefused(f"{path} is read-only, so it was not edited; make it writable")
+    place.parent.mkdir(parents=True, exist_ok=True)
+    spare = place.with_name(f".brain-{os.urandom(6).hex()}.tmp")
+    try:
+        if data is not None:
+            _write(spare, data, None if expected is None else place.stat())
+        if _content(place) != expected:
+            raise SavedMeanwhile(path)
+        if data is None:
+            place.unlink()
+        else:
+            spare.replace(place)
+    finally:
+        spare.unlink(missing_ok=True)
 
 
 def _content(place: Path) -> bytes | None:

@@ -7,7 +7,9 @@ from typing import Any, NamedTuple
 
 from brain.harnesses import harness_in
 from brain.ledger import Fold, Ledger, Receipt, Table
+from brain.ledger.keys import key_of
 from brain.passages import Passage
+from brain.sessions import sole_context
 
 PULLED_CONTEXT = "pull.context"
 
@@ -19,14 +21,17 @@ class Reader(NamedTuple):
     subagent: str
 
 
-def reader_of(env: Mapping[str, str]) -> Reader | None:
+def reader_of(env: Mapping[str, str], ledger: Ledger) -> Reader | None:
     """None where it cannot be known what the reader still has.
 
-    A harness starts subagents and compacts with the environment unchanged. Whatever sets `BRAIN_SUBAGENT` under one
-    promises to give each subagent, and each compacted context, a value of its own.
+    A harness starts subagents and compacts with the environment unchanged. Its hooks tell of both; or whatever sets
+    `BRAIN_SUBAGENT` promises to give each subagent, and each compacted context, a value of its own.
     """
     session, subagent = env.get("BRAIN_SESSION"), env.get("BRAIN_SUBAGENT", "")
-    return Reader(session, subagent) if session and (subagent or not harness_in(env)) else None
+    if session and (subagent or not harness_in(env)):
+        return Reader(session, subagent)
+    epoch = sole_context(ledger, env) if session else None
+    return Reader(session, epoch) if session and epoch else None
 
 
 def _remember(table: Table, receipt: Receipt) -> None:
@@ -45,7 +50,7 @@ def receipt_fields(reader: Reader | None, passages: Sequence[Passage], fresh: bo
         return {}
     whole = [passage for passage in passages if passage.text and not passage.is_glimpse]
     given = [[p.path, p.end_line - p.start_line + 1, len(p.text), _checksum(p.text)] for p in whole]
-    return {"reader": _key(reader), "fresh": fresh, "given": given}
+    return {"reader": key_of(reader), "fresh": fresh, "given": given}
 
 
 class Given:
@@ -54,7 +59,7 @@ class Given:
     def __init__(self, ledger: Ledger, reader: Reader) -> None:
         self._marks: dict[str, list[list[int]]] = {}
         with ledger.state(GIVEN) as table:
-            for (_, path, _), mark in table.items(_key(reader)):
+            for (_, path, _), mark in table.items(key_of(reader)):
                 self._marks.setdefault(path, []).append(mark)
 
     def lines_in(self, path: str, lines: Sequence[str]) -> set[int]:
@@ -66,11 +71,6 @@ class Given:
             same = [n for n in alike if _checksum("\n".join(lines[n : n + count])) == checksum]
             found.update(line for start in same for line in range(start + 1, start + count + 1))
         return found
-
-
-def _key(reader: Reader) -> str:
-    # A number, since the redactor could mask two sessions' names into one.
-    return str(_checksum(ascii(reader)))
 
 
 def _checksum(text: str) -> int:

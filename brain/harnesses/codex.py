@@ -7,7 +7,7 @@ from brain.harnesses.events import Event, Payload, Reply, text_in
 
 def _read(name: str, payload: Payload) -> Event:
     return claude_protocol.read(name, payload)._replace(
-        folder=text_in(payload, "workspace_cwd", "cwd"), is_rehearsal=payload.get("review_only") is True
+        workspace=text_in(payload, "workspace_cwd"), is_rehearsal=payload.get("review_only") is True
     )
 
 

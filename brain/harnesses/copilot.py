@@ -84,6 +84,7 @@ ADAPTER = Adapter(
     unattended=lambda prompt, _hooks: ["copilot", "--allow-tool", "write", "--no-ask-user", "-p", prompt],
     mcp_tool=r"(.+)-([^-]+)",  # none of its own tools has a dash
     can_ask=True,
+    runs_hooks_of="claude",
     next_step="Trust the folder in Copilot CLI. Until then it skips the project's hooks.",
 )
 

@@ -53,6 +53,7 @@ class Adapter(NamedTuple):
     sandbox: Sandbox | None = None
     can_ask: bool = False  # a person, about a tool call
     tells_of_subagents: bool = False  # and of compaction, without exception, so it is known what an agent still has
+    runs_hooks_of: str = ""  # another harness, whose settings it reads too
     next_step: str = ""  # what a person must do before hooks fire
 
 

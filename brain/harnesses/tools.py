@@ -46,7 +46,7 @@ def writes(path: str, new: str, old: str | None = None, *, pieces: str = "") -> 
 
     def uses(arguments: Payload) -> Iterator[Use]:
         listed = arguments.get(pieces)
-        edits = [each for each in listed if isinstance(each, dict)] if isinstance(listed, list) else []
+        edits: list[Payload] = [each for each in listed if isinstance(each, dict)] if isinstance(listed, list) else []
         for target in _required(arguments, *path.split()):
             for edit in edits or [arguments]:
                 replaced = None if old is None else text_in(edit, *old.split())

@@ -1,3 +1,3 @@
-from brain.sessions.folding import Activity, activity_of, last_fired
+from brain.sessions.folding import Activity, activity_of, last_fired, sole_context
 
-__all__ = ["Activity", "activity_of", "last_fired"]
+__all__ = ["Activity", "activity_of", "last_fired", "sole_context"]

@@ -1,11 +1,11 @@
 """The fold over `hook.*` receipts, and what is read from it."""
 
-from collections.abc import Sequence
-from hashlib import blake2b
+from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
-from brain.harnesses import events
+from brain.harnesses import HARNESSES, Adapter, Harness, events
 from brain.ledger import Fold, Ledger, Receipt, Table
+from brain.ledger.keys import key_of
 
 ACTION = "hook."
 CONTINUED = "continued"  # the cause of a stop that the hook turned back
@@ -57,17 +57,23 @@ def last_fired(ledger: Ledger) -> dict[str, tuple[str, str]]:
         return {harness: (time, event) for (_, harness), (time, event) in table.items("fired")}
 
 
+def sole_context(ledger: Ledger, env: Mapping[str, str]) -> str | None:
+    """A name for the context that a command's output goes to. None while that could be a subagent's, or is unknown."""
+    harnesses = [harness for harness in HARNESSES if any(map(env.get, harness.variables))]
+    match harnesses:
+        case [Harness(adapter=Adapter(tells_of_subagents=True), session_variable=name)] if env.get(name):
+            with ledger.state(SESSIONS) as table:
+                session = session_in(table, key_of(env[name]))
+            return None if session.subagents else session.epoch or None
+    return None  # with two, one runs under the other
+
+
 def session_in(table: Table, key: str) -> Session:
     return Session(*table.get(("session", key), ()))
 
 
 def window_in(table: Table, key: str, subagent: str) -> Window:
     return Window(*table.get(("window", key, subagent), ()))
-
-
-def key_of(harness_session: str) -> str:
-    """A number, since the redactor could mask two sessions' names into one."""
-    return str(int.from_bytes(blake2b(ascii(harness_session).encode(), digest_size=6).digest()))
 
 
 def window_after(window: Window, event: str, edited: Sequence[str], notes: Sequence[str]) -> Window:

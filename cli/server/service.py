@@ -5,9 +5,11 @@ from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from functools import partial
 
+from brain.policy.guard import NeedsOwnProcess
 from cli.app import run
 from cli.call import Call
-from cli.server import memory
+from cli.hooks.entry import invocation_of, run_hook
+from cli.server import memory, wire
 from cli.server.caller import Caller
 from cli.server.keeper import Keeper
 
@@ -18,7 +20,14 @@ class Service:
 
     def answer(self, caller: Caller, arguments: Sequence[str], folder: str, env: Mapping[str, str]) -> None:
         with ExitStack() as afterwards:
-            caller.finish(run(Call(arguments, folder, env, caller, partial(self._keeper.lend, afterwards))))
+            try:
+                if invocation := invocation_of(arguments):
+                    code = run_hook(invocation, folder, env, caller, self._keeper.lend)
+                else:
+                    code = run(Call(arguments, folder, env, caller, partial(self._keeper.lend, afterwards)))
+            except NeedsOwnProcess:
+                code = wire.HANDED_BACK
+            caller.finish(code)
 
     def facts(self) -> dict[str, object]:
         return {"pid": os.getpid(), "memory_bytes": memory.resident_bytes(), "worktrees": self._keeper.worktrees()}

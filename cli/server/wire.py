@@ -13,5 +13,7 @@ READ = "read"
 NOTICE = "notice"  # bytes for stderr, to show at once
 ANSWER = "answer"  # to RUN, the exit code and what to write to which stream; to STATUS, the facts
 
+HANDED_BACK = -1  # as an exit code: the call has to start a program, which only the caller may
+
 HEARTBEAT_SECONDS = 0.5
 SILENCE_SECONDS = 3.0  # after which the other end counts as stuck

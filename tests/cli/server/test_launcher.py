@@ -35,6 +35,8 @@ def test_a_served_call_imports_next_to_nothing(shop):
 
     shop.brain("status")
     own = {
+        "brain",
+        "brain.sockets",
         "cli",
         "cli.launcher",
         "cli.streams",

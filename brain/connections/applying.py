@@ -1,0 +1,55 @@
+"""Saves a plan: all of its files or none, and never over a newer save."""
+
+from collections.abc import Collection, Mapping
+from contextlib import ExitStack, suppress
+from itertools import takewhile
+from pathlib import Path
+
+from brain.connections.drafting import Change
+from brain.connections.finding import connection_of
+from brain.connections.planning import Plan, Wish, plan_for
+from brain.connections.records import CONNECTED, DISCONNECTED
+from brain.errors import BrainError
+from brain.harnesses import ADAPTERS
+from brain.ledger import Ledger
+from brain.settings.root import home_folder
+from vault.drafts import EditRefused
+from vault.saving import swap_file
+
+_DEEPEST = 3  # folders that are made for one file, as for `.agents/skills/NAME/SKILL.md`
+
+
+def apply(plan: Plan, root: Path, env: Mapping[str, str]) -> None:
+    if not plan.changes:
+        return
+    tops = (root, home_folder(env))
+    with ExitStack() as undo:
+        for change in plan.changes:
+            _save(change, tops)
+            undo.callback(_save, change._replace(before=change.after, after=change.before), tops)
+        data = {"harness": plan.harness, "files": [str(change.file) for change in plan.changes]}
+        data |= plan.memory._asdict() | (plan.wish._asdict() if plan.wish else {})
+        Ledger(root, env).record(CONNECTED if plan.wish else DISCONNECTED, data, chain="private")
+        undo.pop_all()
+
+
+def connect_worktree(worktree: Path, like: Path, env: Mapping[str, str]) -> list[str]:
+    """Give a new linked worktree the local set-up of the checkout `like`. Returns the harnesses that it has."""
+    connections = {harness: found for harness in ADAPTERS if (found := connection_of(harness, like, env))}
+    for harness, found in connections.items():
+        program = {} if found.is_shared else {"program": found.program}
+        with Ledger(like, env).transaction():  # worktrees may be made side by side
+            apply(plan_for(harness, Wish(guard=found.guards), worktree.resolve(), env, **program), worktree, env)
+    return list(connections)
+
+
+def _save(change: Change, tops: Collection[Path | None]) -> None:
+    before, after = (None if text is None else text.encode() for text in (change.before, change.after))
+    try:
+        swap_file(change.file, str(change.file), before, after)
+    except EditRefused as error:
+        raise BrainError("not-saved", str(error)) from error
+    if after is None:
+        with suppress(OSError):
+            for folder in takewhile(lambda folder: folder not in tops, change.file.parents[:_DEEPEST]):
+                folder.rmdir()

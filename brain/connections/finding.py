@@ -1,0 +1,66 @@
+"""Reads from a harness's files whether, and how, it is connected."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from brain.connections.entries import HookCall, calls_in, syntax_of
+from brain.connections.modules import calls_of_module
+from brain.connections.places import read_text, user_file
+from brain.errors import BrainError
+from brain.harnesses import Adapter, adapter_of, events
+from brain.harnesses.description import Place
+from brain.ledger.home import find_home
+from brain.ledger.keys import key_of
+
+SHARED_PROGRAM = "brain"  # found on PATH; local settings name the program's file
+
+
+class Connection(NamedTuple):
+    file: Path
+    program: str
+    guards: bool
+
+    @property
+    def is_shared(self) -> bool:
+        return self.program == SHARED_PROGRAM
+
+
+def connection_of(harness: str, root: Path, env: Mapping[str, str]) -> Connection | None:
+    adapter, state = adapter_of(harness), find_home(root).state
+    for file, only in _files(adapter, root, env, state):
+        calls = [call for call in _calls(adapter, file) if (call.harness, call.only) == (harness, only)]
+        if calls:
+            return Connection(file, calls[0].program, any(call.event == events.PRE_TOOL for call in calls))
+    return None
+
+
+def unattended_command(harness: str, prompt: str, root: Path, env: Mapping[str, str]) -> list[str]:
+    """Runs the harness on a prompt in the worktree `root`. It may edit files; its other checks stay on."""
+    connection = connection_of(harness, root, env)
+    as_text = f" {prompt}" if prompt.startswith(("-", "@", "/")) else prompt  # not an option, a file or a command
+    return list(adapter_of(harness).unattended(as_text, str(connection.file) if connection else None))
+
+
+def user_hooks(adapter: Adapter, state: str) -> Place:
+    """Entries of several projects share a file; a module is one project's."""
+    if adapter.entry:
+        return adapter.hooks
+    return adapter.hooks._replace(user=adapter.hooks.user.replace(".js", f"-{key_of(state)}.js"))
+
+
+def unreadable(file: Path, error: Exception) -> BrainError:
+    return BrainError("bad-settings", f"{file} cannot be read as settings ({error}); mend it, and try again")
+
+
+def _files(adapter: Adapter, root: Path, env: Mapping[str, str], state: str) -> Iterator[tuple[Path, str | None]]:
+    yield from ((root / name, None) for name in (adapter.hooks.project, adapter.hooks.local) if name)
+    yield user_file(adapter, user_hooks(adapter, state), env), state
+
+
+def _calls(adapter: Adapter, file: Path) -> list[HookCall]:
+    text = (read_text(file) or "").removeprefix("\ufeff")
+    try:
+        return calls_in(syntax_of(file.name).parse(text)) if adapter.entry else calls_of_module(text)
+    except ValueError as error:
+        raise unreadable(file, error) from error

@@ -1,0 +1,182 @@
+"""What connecting a harness, or disconnecting it, would do to each file."""
+
+import shlex
+import sysconfig
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from brain.catalog.builtin import builtin_items
+from brain.connections.drafting import BOM, Change, Drafts
+from brain.connections.entries import Entry, HookCall, Trail, call_in, syntax_of, value_at
+from brain.connections.finding import SHARED_PROGRAM, connection_of, unreadable, user_hooks
+from brain.connections.instructions import INSTRUCTIONS, MARKS, instructions_file
+from brain.connections.modules import HEADING, module_text
+from brain.connections.places import Worktree, user_file, worktrees_of
+from brain.connections.records import Memory, recall
+from brain.errors import BrainError
+from brain.harnesses import ADAPTERS, Adapter, adapter_of, events
+from brain.harnesses.description import Sandbox
+from brain.ledger import Ledger
+
+OWN_PROGRAM = f"{sysconfig.get_path('scripts')}/brain"
+
+
+class Wish(NamedTuple):
+    shared: bool = False  # in the files that a team commits
+    guard: bool = True
+
+
+class Plan(NamedTuple):
+    harness: str
+    wish: Wish | None  # None to disconnect
+    changes: list[Change]
+    notes: list[str]
+    memory: Memory  # what there is to remember
+
+
+def plan_for(harness: str, wish: Wish | None, root: Path, env: Mapping[str, str], program: str = OWN_PROGRAM) -> Plan:
+    """Local settings are made in every worktree of the clone. Shared ones reach the others through git."""
+    return _Planner(harness, wish, root, env, program).plan()
+
+
+class _Planner:
+    def __init__(self, harness: str, wish: Wish | None, root: Path, env: Mapping[str, str], program: str) -> None:
+        self._harness, self._adapter, self._wish, self._env = harness, adapter_of(harness), wish, env
+        self._is_shared = bool(wish and wish.shared)
+        self._program = SHARED_PROGRAM if self._is_shared else program
+        ledger = Ledger(root, env)
+        self._home, self._drafts = ledger.home, Drafts(recall(ledger))
+        self._worktrees = worktrees_of(root, env)
+        self._notes: list[str] = []
+        self._hidden: set[str] = set()
+
+    def plan(self) -> Plan:
+        if self._is_shared and not self._adapter.hooks.project:
+            raise BrainError("not-shared", f"{self._adapter.title} has no hooks for a project; leave out --shared")
+        needs_user_hooks = [self._plan_worktree(worktree) for worktree in self._worktrees]
+        hooks = user_file(self._adapter, user_hooks(self._adapter, self._home.state), self._env)
+        self._plan_hooks(hooks, any(needs_user_hooks), only=self._home.state)
+        if self._adapter.sandbox:
+            self._plan_sandbox(self._adapter.sandbox)
+        if self._home.git_folder:
+            marks = (f"# brain: begin {self._harness}", f"# brain: end {self._harness}")
+            lines = "".join(f"/{_as_pattern(path)}\n" for path in sorted(self._hidden))
+            self._drafts.block(Path(self._home.git_folder, "info/exclude").resolve(), "hidden from git", marks, lines)
+        memory = Memory(self._drafts.found_empty, self._drafts.written)
+        return Plan(self._harness, self._wish, self._drafts.changes, list(dict.fromkeys(self._notes)), memory)
+
+    def _plan_worktree(self, worktree: Worktree) -> bool:
+        """Whether its hooks must go in the user's settings for all projects."""
+        is_here, found = worktree is self._worktrees[0], connection_of(self._harness, worktree.root, self._env)
+        if found and found.is_shared and (not is_here or (self._wish and not self._is_shared)):
+            self._notes += [f"The hooks in {found.file} are the team's, and stay as they are."] * is_here
+            return False
+        is_wanted, place = bool(self._wish) and (is_here or not self._is_shared), self._adapter.hooks
+        chosen = worktree.file(place.project) if self._is_shared and place.project else worktree.own_file(place)
+        for file in worktree.files(place):
+            self._plan_hooks(file, is_wanted and file == chosen)
+        if is_wanted and chosen and not self._is_shared:
+            self._hide(worktree, chosen)
+        # In local settings, or from afar, no file that is the team's may change.
+        may_change_tracked = is_here and (self._is_shared or bool(found and found.is_shared))
+        self._plan_instructions(worktree, is_wanted, may_change_tracked)
+        self._plan_skills(worktree, is_wanted, may_change_tracked)
+        return is_wanted and chosen is None
+
+    def _plan_hooks(self, file: Path, is_wanted: bool, only: str | None = None) -> None:
+        guards, entry = bool(self._wish and self._wish.guard), self._adapter.entry
+        calls = {
+            theirs: HookCall(self._program, self._harness, ours, only)
+            for theirs, ours in self._adapter.events.items()
+            if is_wanted and (guards or ours != events.PRE_TOOL)
+        }
+
+        def is_ours(_trail: Trail, value: Any) -> bool:
+            return bool((call := call_in(value)) and (call.harness, call.only) == (self._harness, only))
+
+        if entry:
+            wanted = [Entry(*entry(theirs, shlex.join(call.words))) for theirs, call in calls.items()]
+            self._drafts.settings(file, "hooks", self._adapter.hooks.empty, wanted, is_ours)
+        elif HEADING in (self._drafts.text_of(file) or HEADING):
+            self._drafts.whole(file, "hooks", module_text(self._harness, list(calls.values())) if calls else None)
+        elif calls:
+            raise BrainError("in-the-way", f"{file} is not Brain's, and has the name that Brain needs; rename it")
+
+    def _plan_instructions(self, worktree: Worktree, is_wanted: bool, may_change_tracked: bool) -> None:
+        instructions = self._adapter.instructions
+        chosen = worktree.file(str(instructions_file(self._adapter, worktree.root)))
+        if instructions.are_the_teams and not (may_change_tracked and worktree is self._worktrees[0]):
+            self._notes += [
+                f"The instructions come with the briefing; --shared puts them in {chosen.name}."
+            ] * is_wanted
+            return
+        if not is_wanted and self._is_used_by_another(worktree, lambda other: other.instructions.files[0], True):
+            return
+        for file in dict.fromkeys(map(worktree.file, instructions.files)):
+            if may_change_tracked or not worktree.tracks(file):
+                lines = INSTRUCTIONS if is_wanted and file == chosen else ""
+                self._drafts.block(file, "instructions", MARKS, lines, instructions.front_matter)
+                if lines and not self._is_shared:
+                    self._hide(worktree, file)
+
+    def _plan_skills(self, worktree: Worktree, is_wanted: bool, may_change_tracked: bool) -> None:
+        if not is_wanted and self._is_used_by_another(worktree, lambda other: other.skills, False):
+            return
+        for skill in builtin_items("skill"):
+            file = worktree.file(f"{self._adapter.skills}/{skill.id}/SKILL.md")
+            if worktree.tracks(file) and not may_change_tracked:
+                continue
+            text = self._drafts.text_of(file)
+            is_current = text is not None and text.replace("\r\n", "\n") == skill.text
+            if text is not None and not is_current and not self._drafts.was_written(file):
+                self._notes.append(f"{file} has been edited, and stays as it is.")
+            elif not (is_wanted and is_current):
+                self._drafts.whole(file, "skill", skill.text if is_wanted else None)
+            if is_wanted and not self._is_shared:
+                self._hide(worktree, file)
+
+    def _is_used_by_another(self, worktree: Worktree, name_in: Callable[[Adapter], str], only_if_shared: bool) -> bool:
+        own = (worktree.root / name_in(self._adapter)).resolve()
+        alike = (name for name, other in ADAPTERS.items() if (worktree.root / name_in(other)).resolve() == own)
+        found = (connection_of(name, worktree.root, self._env) for name in alike if name != self._harness)
+        return any(each and (each.is_shared or not only_if_shared) for each in found)
+
+    def _plan_sandbox(self, sandbox: Sandbox) -> None:
+        """The path is this machine's, so it never goes in a file that is the team's."""
+        users, state = user_file(self._adapter, sandbox.place, self._env), self._home.state
+        is_teams = self._is_shared and sandbox.place == self._adapter.hooks and not sandbox.place.local
+        wanted: dict[Path, bool] = {users: False}
+        for worktree in self._worktrees:
+            own = None if is_teams else worktree.own_file(sandbox.place)
+            if own:
+                wanted[own] = False
+                if not sandbox.lists_add_up and self._has_list(users, sandbox) and not self._has_list(own, sandbox):
+                    own = None
+            if self._wish:
+                wanted[own or users] = True
+                if own:
+                    self._hide(worktree, own)
+        for file, is_wanted in wanted.items():
+            entries = [Entry(sandbox.keys, state)] * is_wanted
+            self._drafts.settings(
+                file,
+                "sandbox",
+                sandbox.place.empty,
+                entries,
+                lambda trail, value: (trail[:-1], value) == (sandbox.keys, state),
+            )
+
+    def _has_list(self, file: Path, sandbox: Sandbox) -> bool:
+        try:
+            settings = syntax_of(file.name).parse((self._drafts.text_of(file) or "").removeprefix(BOM))
+        except ValueError as error:
+            raise unreadable(file, error) from error
+        return value_at(settings, sandbox.keys) is not None
+
+    def _hide(self, worktree: Worktree, file: Path) -> None:
+        self._hidden.add(file.relative_to(worktree.root).as_posix())
+
+
+def _as_pattern(path: str) -> str:
+    return "".join(f"\\{each}" if each in "*?[\\" else each for each in path)

@@ -1,0 +1,53 @@
+"""Adds to and removes from TOML text, as `json_text` does for JSON."""
+
+import tomllib
+from collections.abc import Sequence
+from typing import Any
+
+
+def parse(text: str) -> Any:
+    return tomllib.loads(text)
+
+
+def append(text: str, keys: Sequence[str], value: Any) -> str:
+    document = table = _document(text)
+    for key in keys[:-1]:
+        if key not in table:
+            table[key] = {}
+        table = table[key]
+    if keys[-1] in table:
+        table[keys[-1]].append(value)
+    else:
+        table[keys[-1]] = [value]
+    return _ending_as(text, document.as_string())
+
+
+def remove(text: str, path: Sequence[str | int]) -> str:
+    document = holder = _document(text)
+    for step in path[:-1]:
+        holder = holder[step]
+    comments = _comments_after(holder[path[-1]])
+    del holder[path[-1]]
+    edited = document.as_string()
+    return _ending_as(text, f"{edited.rstrip()}\n\n{comments}" if comments else edited)
+
+
+def _document(text: str) -> Any:
+    import tomlkit
+
+    return tomlkit.parse(text)
+
+
+def _comments_after(item: Any) -> str:
+    """A table owns the comments below it, which are the user's all the same."""
+    from tomlkit.items import Table
+
+    lines = item.as_string().splitlines(keepends=True) if isinstance(item, Table) else []
+    return "".join(line for line in lines if line.lstrip().startswith("#"))
+
+
+def _ending_as(original: str, edited: str) -> str:
+    """The library adds blank lines at the end that it does not take away, and ends its own lines with LF."""
+    if "\r\n" in original:
+        edited = edited.replace("\r\n", "\n").replace("\n", "\r\n")
+    return edited.rstrip() + (original[len(original.rstrip()) :] if original else "\n")

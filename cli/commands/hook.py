@@ -1,0 +1,23 @@
+"""`hook`. Spelled as `connect` writes it, it never gets here: the launcher hands it straight to `cli.hooks`."""
+
+from typing import Annotated
+
+import typer
+
+from cli.options import Json, call_of
+
+
+def hook(
+    context: typer.Context,
+    harness: Annotated[str, typer.Argument(metavar="HARNESS", help="Whose protocol to speak, as for `connect`.")],
+    event: Annotated[str, typer.Argument(metavar="EVENT", help="Such as start, pre-tool, post-tool or end.")],
+    only: Annotated[
+        str | None, typer.Option(metavar="FOLDER", help="Do nothing outside the project with this state folder.")
+    ] = None,
+    _json: Json = False,
+) -> None:
+    """Answer a harness's event, given on stdin. `connect` sets these calls up."""
+    from cli.hooks.entry import Invocation, run_hook
+
+    call = call_of(context)
+    raise typer.Exit(run_hook(Invocation(harness, event, only), call.folder, call.env, call.streams))

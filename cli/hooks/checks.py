@@ -1,0 +1,77 @@
+"""The checks that a policy may ask for after a batch of edits."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from brain.errors import BrainError, SkipFile
+from brain.policy.guard import Guard
+from brain.policy.rules.model import AfterEdit, Tier
+from brain.policy.rules.patterns import matches_path
+from brain.policy.screen import screen_for
+from brain.settings.config import load_settings
+from cli.hooks.occasion import Occasion
+from indexers.code.complexity import score_functions
+from indexers.files.reading import decode_file, read_file
+
+TYPECHECK_SECONDS = 60
+TYPECHECK_BYTES = 3000
+MOST_FINDINGS = 20
+MOST_LINES_NAMED = 5
+
+_LABELS = {"block": "Must fix", "warn": "Warning", "advise": "Advice"}
+
+
+class Finding(NamedTuple):
+    tier: Tier
+    rule: str
+    text: str
+
+
+def check_edits(occasion: Occasion, checks: AfterEdit, paths: Sequence[str]) -> list[Finding]:
+    findings = list(_typecheck(occasion)) if checks.typecheck else []
+    screen = screen_for(occasion.root, occasion.env)
+    for path in paths:
+        with suppress(SkipFile, OSError):  # it is gone again, or is no text
+            findings += check_file(checks, path, decode_file(path, read_file(occasion.root, path), screen).text)
+    return findings
+
+
+def check_file(checks: AfterEdit, path: str, text: str) -> Iterator[Finding]:
+    for placement in checks.placement:
+        if matches_path(placement.files, path) and not matches_path(placement.within, path):
+            yield Finding(placement.tier, placement.id, f"{path}: {placement.message}")
+    for rule in (rule for rule in checks.quality if matches_path(rule.files, path)):
+        if lines := [str(n) for n, line in enumerate(text.split("\n"), 1) if re.search(rule.pattern, line)]:
+            yield Finding(rule.tier, rule.id, f"{path}:{','.join(lines[:MOST_LINES_NAMED])}: {rule.message}")
+    if (limit := checks.complexity) is not None:
+        for function, score in score_functions(path, text):
+            if score > limit:
+                text = f"{path}:{function.line}: {function.name} scores {score}, over {limit}; consider splitting it"
+                yield Finding("advise", "complexity", text)
+
+
+def report(findings: Sequence[Finding]) -> str:
+    ordered = sorted(findings, key=lambda finding: list(_LABELS).index(finding.tier))
+    lines = [f"{_LABELS[tier]} [{rule}] {text}" for tier, rule, text in ordered[:MOST_FINDINGS]]
+    more = [f"And {rest} more."] if (rest := len(ordered[MOST_FINDINGS:])) else []
+    return "\n".join(["Checks of your latest edits:", *lines, *more]) if lines else ""
+
+
+def _typecheck(occasion: Occasion) -> Iterator[Finding]:
+    try:
+        command = load_settings(occasion.root, occasion.env).commands.typecheck
+        if not command:
+            raise BrainError(
+                "no-command", "a person must set commands.typecheck in .brain/config.toml and `brain trust` it"
+            )
+        guard = Guard(occasion.root, occasion.env, listener=occasion.listener)
+        outcome = guard.run(command, seconds=TYPECHECK_SECONDS, most_bytes=TYPECHECK_BYTES)
+    except BrainError as error:
+        yield Finding("advise", "typecheck", f"not run: {error}")
+    else:
+        if outcome.timed_out:
+            yield Finding("advise", "typecheck", f"`{command}` took over {TYPECHECK_SECONDS} seconds; run it yourself")
+        elif not outcome.is_ok:
+            yield Finding("warn", "typecheck", f"`{command}` failed:\n{outcome.output.strip()}")

@@ -1,0 +1,150 @@
+"""Reads a hook's arguments and input, and writes its reply. Whatever goes wrong before a tool denies it."""
+
+import json
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from brain.errors import BrainError, UsageError
+from brain.harnesses import Adapter, adapter_of, events, harness_in
+from brain.harnesses.events import Event, Reply
+from brain.ledger.home import find_home
+from brain.listener import Listener
+from brain.policy.guard import NeedsOwnProcess
+from brain.settings.root import find_root
+from cli.hooks.guarding import guard_tool
+from cli.hooks.occasion import Lender, Occasion, within
+from cli.server.address import find_worktree
+from cli.streams import STDERR, STDIN, STDOUT, Streams
+
+GUARD_SECONDS = 90  # under the harness's timeout, after which most would let the call run
+MAX_INPUT_BYTES = 64 << 20
+
+
+class Invocation(NamedTuple):
+    harness: str
+    event: str
+    only: str | None = None  # for a hook in the user's own settings, the one project that it is for
+
+
+class _Notices(Listener):
+    def __init__(self, streams: Streams) -> None:
+        self._streams = streams
+
+    def notice(self, message: str) -> None:
+        self._streams.write(STDERR, f"brain: {' '.join(message.split())}\n".encode(errors="replace"))
+
+
+def invocation_of(arguments: Sequence[str]) -> Invocation | None:
+    """None unless it is spelled as `connect` writes it. Typer reads all else."""
+    match arguments:
+        case ["hook", harness, event] if not any(word.startswith("-") for word in arguments):
+            return Invocation(harness, event)
+        case ["hook", harness, event, "--only", project]:
+            return Invocation(harness, event, project)
+    return None
+
+
+def run_hook(
+    invocation: Invocation, folder: str, env: Mapping[str, str], streams: Streams, lender: Lender | None = None
+) -> int:
+    """Gives the exit code. In a server it raises `NeedsOwnProcess` where a program must run."""
+    listener, event = _Notices(streams), Event(invocation.event)
+    try:
+        adapter = _adapter(invocation, streams)
+    except UsageError as error:
+        listener.notice(error.message)
+        return 2
+    try:
+        event = adapter.read(invocation.event, _payload(streams))
+        event = event._replace(folder=os.path.join(folder, event.folder))
+        reply = _reply(invocation, adapter, event, env, listener, lender)
+    except NeedsOwnProcess:
+        raise
+    except Exception as error:
+        reply = _after_failure(event, error, listener)
+    if reply != Reply():
+        streams.write(STDOUT, f"{json.dumps(adapter.answer(event, reply))}\n".encode())
+    return 0
+
+
+def _adapter(invocation: Invocation, streams: Streams) -> Adapter:
+    adapter = adapter_of(invocation.harness)
+    if invocation.event not in adapter.events.values():
+        known = ", ".join(dict.fromkeys(adapter.events.values()))
+        raise UsageError(f"{invocation.event!r:.60} is no event of {adapter.title}; give one of {known}")
+    if streams.terminal_size(STDIN):
+        raise UsageError("a hook reads its harness's JSON from stdin; to try a rule, run `brain guard check`")
+    return adapter
+
+
+def _payload(streams: Streams) -> events.Payload:
+    data = bytearray()
+    while piece := streams.read():
+        data += piece
+        if len(data) > MAX_INPUT_BYTES:
+            raise BrainError("bad-hook-input", f"the hook's input is over {MAX_INPUT_BYTES >> 20} MiB")
+    try:
+        payload = json.loads(data.decode("utf-8-sig", errors="replace"))
+    except ValueError as error:
+        raise BrainError("bad-hook-input", f"the hook's input is not JSON ({error})") from error
+    if not isinstance(payload, dict):
+        raise BrainError("bad-hook-input", "the hook's input is not a JSON object")
+    return payload
+
+
+def _reply(
+    invocation: Invocation,
+    adapter: Adapter,
+    event: Event,
+    env: Mapping[str, str],
+    listener: Listener,
+    lender: Lender | None,
+) -> Reply:
+    root = _root(event.folder, invocation.only, event.workspace or env.get(adapter.project_variable), env)
+    if root is None or _is_borrowed(invocation.harness, root, env):
+        return Reply()
+    identity = {"BRAIN_ACTOR": invocation.harness, "BRAIN_SESSION": event.session, "BRAIN_REPORTED_MODEL": event.model}
+    env = {**env, **{name: value for name, value in identity.items() if value and not env.get(name)}}
+    occasion = Occasion(invocation.harness, adapter, event, root, env, listener, lender)
+    if event.name == events.PRE_TOOL:
+        return within(GUARD_SECONDS, lambda: guard_tool(occasion))
+    from cli.hooks.handling import handle
+
+    return handle(occasion)
+
+
+def _root(folder: str, only: str | None, began_in: str | None, env: Mapping[str, str]) -> Path | None:
+    """The worktree whose rules hold. An agent that has left its project with `cd` is still under them."""
+    here = find_worktree(folder, dict(env))
+    if began_in:
+        first = find_root(Path(began_in), env)
+        here = here if here and find_home(Path(here)).state == find_home(first).state else str(first)
+    if only:
+        return Path(here) if here and find_home(Path(here)).state == only else None
+    return Path(here) if here else find_root(Path(folder), env)
+
+
+def _is_borrowed(harness: str, root: Path, env: Mapping[str, str]) -> bool:
+    """Whether another harness runs this one's hooks beside its own, which would spend a once-grant twice."""
+    caller = harness_in(env)
+    if not caller or not caller.adapter or caller.adapter.runs_hooks_of != harness:
+        return False
+    from brain.connections.finding import connection_of
+
+    connection = connection_of(caller.name, root, env)
+    return connection is not None and connection.guards
+
+
+def _after_failure(event: Event, error: Exception, listener: Listener) -> Reply:
+    from brain.redaction.text import redact
+
+    cause = redact(error.message if isinstance(error, BrainError) else repr(error))[:500]
+    if event.name == events.PRE_TOOL:
+        reason = (
+            f"[guard] Brain could not check this call, so it is refused: {cause}. If it recurs, run `brain doctor`."
+        )
+        return Reply("deny", reason)
+    listener.notice(f"the {event.name} hook failed: {cause}; run `brain doctor`")
+    return Reply()

@@ -1,0 +1,57 @@
+"""Before a tool: puts what the call would do to the guard."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from brain.errors import BrainError
+from brain.harnesses import Adapter
+from brain.harnesses.events import Event, Reply
+from brain.harnesses.tools import Use
+from brain.policy.guard import Action, Command, Delete, Fetch, Guard, McpCall, Read, Write
+from cli.hooks.occasion import Occasion
+
+
+def guard_tool(occasion: Occasion) -> Reply:
+    event = occasion.event
+    uses = uses_of(occasion.adapter, event)
+    folder = os.path.join(event.folder, uses[0].folder) if uses else event.folder
+    guard = Guard(occasion.root, occasion.env, folder, in_server=bool(occasion.lender), listener=occasion.listener)
+    verdict = (guard.check if event.is_rehearsal else guard.attempt)(*_actions(uses))
+    if not event.is_rehearsal:
+        occasion.log(decision=verdict.decision, rule=verdict.rule, notes=verdict.is_allowed and verdict.notes)
+    if verdict.is_allowed:
+        return Reply()  # an `allow` would skip the harness's own checks
+    can_ask = verdict.decision == "ask" and occasion.adapter.can_ask
+    return Reply("ask" if can_ask else "deny", "\n".join([verdict.reason, *verdict.notes]))
+
+
+def uses_of(adapter: Adapter, event: Event) -> list[Use]:
+    """None for a tool that touches nothing which the policy speaks of."""
+    if not event.tool:
+        raise BrainError("bad-hook-input", "the hook's input names no tool")
+    if tool := adapter.tools.get(event.tool):
+        return list(tool(event.arguments if isinstance(event.arguments, dict) else {}))
+    external = re.fullmatch(adapter.mcp_tool, event.tool)
+    return [Use("call", f"{external[1]}/{external[2]}")] if external else []
+
+
+def _actions(uses: Sequence[Use]) -> Iterator[Action]:
+    for (kind, target), alike in groupby(uses, lambda use: use[:2]):
+        parts = list(alike)
+        match kind:
+            case "run":
+                yield Command(target)
+            case "read" | "search":
+                yield Read(target, tuple(part.text for part in parts if part.text))
+            case "write" if parts[0].replaced is None:
+                yield Write(target, parts[0].text)
+            case "write":
+                yield Write(target, edits=tuple((part.replaced or "", part.text) for part in parts))
+            case "delete":
+                yield Delete(target)
+            case "fetch":
+                yield Fetch(target)
+            case "call":
+                yield McpCall(*target.split("/", 1))

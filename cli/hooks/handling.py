@@ -1,0 +1,141 @@
+"""Every event but the one before a tool: a receipt, masked output, and what the agent is owed."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+from brain.errors import BrainError
+from brain.harnesses import events
+from brain.harnesses.claude_protocol import joined
+from brain.harnesses.events import Reply
+from brain.policy.guard import NeedsOwnProcess
+from brain.policy.rules import PolicyError, load_policy
+from brain.policy.rules.model import AfterEdit
+from brain.redaction.project import redactor_for
+from brain.sessions.folding import CONTINUED, SESSIONS, Session, Window, session_in, window_after, window_in
+from brain.tasks import Board
+from cli.hooks import telling
+from cli.hooks.guarding import uses_of
+from cli.hooks.occasion import Occasion
+
+CHECKPOINT = "session.checkpoint"
+MOST_FILES_KEPT = 200  # in a checkpoint
+CUT = "[The rest is left out: this output holds a secret, and the hook is shown only its start. Ask for less.]"
+
+_CHECKPOINTED = (events.SUBAGENT_START, events.SUBAGENT_STOP, events.COMPACT, events.CHANGED, events.END)
+_AFTER_TOOL = (events.POST_TOOL, events.TOOL_FAILED)
+
+
+def handle(occasion: Occasion) -> Reply:
+    output = _masked(occasion)
+    try:
+        context = _take_note(occasion)
+    except NeedsOwnProcess:
+        raise
+    except Exception as error:
+        if output is None:
+            raise
+        occasion.listener.notice(f"the output is masked, but the hook then failed ({error!r}); run `brain doctor`")
+        context = ""
+    return Reply(context=context, output=output)
+
+
+def _masked(occasion: Occasion) -> Any:
+    """None if the output may stay as it is."""
+    event = occasion.event
+    if event.name != events.POST_TOOL or not event.output:
+        return None
+    masked = redactor_for(occasion.root, occasion.env).json(event.output)
+    if masked == event.output:
+        return None
+    # The cut may have gone through a second secret, which then is not known for one.
+    return joined(masked.rpartition("\n")[0], CUT) if event.output_is_cut else masked
+
+
+def _take_note(occasion: Occasion) -> str:
+    """Record the event, and give the text for the agent."""
+    event, ledger, edited = occasion.event, occasion.ledger, _edited(occasion)
+    # Tools run side by side, and of their hooks only one may take what is owed.
+    with ledger.transaction():
+        with ledger.state(SESSIONS) as table:
+            session, window = session_in(table, occasion.key), window_in(table, occasion.key, event.subagent)
+        window = window_after(window, event.name, edited, ())
+        due = _due(occasion, window, edited)
+        checks = _checks(occasion) if "checks" in due else None
+        if checks and occasion.lender:
+            raise NeedsOwnProcess
+        transcript = event.transcript if event.name in (events.START, events.END) else None
+        occasion.log(edited=edited, gave=due, transcript=transcript)
+    if event.name in _CHECKPOINTED:
+        _save_checkpoint(occasion, session)
+    if event.name in _AFTER_TOOL:
+        Board(occasion.root, occasion.env).heartbeat()
+    elif event.name == events.END and occasion.env.get("BRAIN_SESSION") == event.session:
+        Board(occasion.root, occasion.env).end_session()  # a session that was given its name may outlive the harness's
+    return joined(
+        telling.briefing(occasion, session.edited) if "briefing" in due else "",
+        "\n".join(window.notes) if "notes" in due else "",
+        _findings(occasion, checks, window.unchecked) if checks else "",
+        telling.decisions(occasion, window.untold) if "decisions" in due else "",
+    )
+
+
+def _edited(occasion: Occasion) -> list[str]:
+    if occasion.event.name != events.POST_TOOL:
+        return []
+    with suppress(BrainError):  # some harnesses do not repeat the call after it
+        written = (use.target for use in uses_of(occasion.adapter, occasion.event) if use.kind == "write")
+        return list(dict.fromkeys(filter(None, map(occasion.from_root, written))))
+    return []
+
+
+def _due(occasion: Occasion, window: Window, edited: Sequence[str]) -> list[str]:
+    """What the agent is owed and can be told now. At a stop, any text would set it going again."""
+    event = occasion.event
+    if event.name not in occasion.adapter.hears or event.output_is_cut:
+        return []
+    if event.name == events.STOP:
+        return ["checks"] if window.unchecked and not event.was_continued else []
+    owed = {
+        "briefing": not window.is_briefed and not event.subagent,
+        "notes": window.notes,
+        "checks": window.unchecked and not edited and event.name in _AFTER_TOOL,
+        "decisions": window.untold,
+    }
+    return [name for name, is_owed in owed.items() if is_owed]
+
+
+def _checks(occasion: Occasion) -> AfterEdit | None:
+    with suppress(PolicyError):  # the guard says so at every tool
+        checks = load_policy(occasion.root, occasion.env).after_edit
+        return checks if checks != AfterEdit() else None
+    return None
+
+
+def _findings(occasion: Occasion, checks: AfterEdit, paths: Sequence[str]) -> str:
+    from cli.hooks.checks import check_edits, report
+
+    findings = check_edits(occasion, checks, paths)
+    if occasion.event.name == events.STOP:
+        if all(finding.tier == "advise" for finding in findings):
+            return ""
+        occasion.log(cause=CONTINUED)
+    return report(findings)
+
+
+def _save_checkpoint(occasion: Occasion, session: Session) -> None:
+    """Where the work stood. Unlike the log, it is kept for ever."""
+    from indexers.files.snapshot import take_snapshot
+
+    event, (commit, dirty) = occasion.event, take_snapshot(occasion.root, occasion.env)
+    data = {
+        "event": event.name,
+        "cause": event.cause,
+        "subagent": event.subagent,
+        "worktree": str(occasion.root),
+        "commit": commit,
+        "dirty": dirty[:MOST_FILES_KEPT],
+        "edited": session.edited[-MOST_FILES_KEPT:],
+        "tasks": [task.id for task in Board(occasion.root, occasion.env).active()],
+    }
+    occasion.ledger.record(CHECKPOINT, data, chain="private")
