@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 from collections.abc import Mapping
+from copy import copy
 from pathlib import Path
 
 from brain.errors import BrainError
@@ -46,6 +47,12 @@ class Git:
             "GIT_TERMINAL_PROMPT": "0",
             "LC_ALL": "C",
         }
+
+    def with_callers_index(self) -> "Git":
+        """In a hook of `git commit -a`, what is about to be committed is in the index that git names."""
+        git = copy(self)
+        git._env = self._env | {name: value for name, value in self.env.items() if name == "GIT_INDEX_FILE"}
+        return git
 
     def start(self, *arguments: str) -> subprocess.Popen[bytes]:
         """Start a command, to do other work until `finish`."""

@@ -33,7 +33,6 @@ def read_commits(git: Git, hashes: Sequence[str]) -> Iterator[tuple[Commit, list
     )
     parts = iter(os.fsencode(output).decode(errors="replace").split("\0")[1:])
     screen = screen_for(git.folder, git.env)
-    redact = screen.redactor.text
     for full in parts:
         date, author, message = next(parts), next(parts), next(parts)
         changes = []
@@ -46,8 +45,8 @@ def read_commits(git: Git, hashes: Sequence[str]) -> Iterator[tuple[Commit, list
             for change in pair_renames(changes)
             if not screen.hides(change.path)
         ]
-        message = redact(_TRAILER.sub("", message.replace("\r", ""))).strip()[:MAX_MESSAGE_CHARACTERS]
-        yield Commit(full, date, redact(author), message or "(no message)", len(changes)), changes
+        message = screen.text(_TRAILER.sub("", message.replace("\r", ""))).strip()[:MAX_MESSAGE_CHARACTERS]
+        yield Commit(full, date, screen.redactor.text(author), message or "(no message)", len(changes)), changes
 
 
 def _verb(status: str) -> Verb:

@@ -3,14 +3,18 @@
 Whatever lists files or reads them, from the disk or from git, looks through a screen.
 """
 
+import re
 from collections.abc import Mapping
 from hashlib import sha256
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from brain.policy.rules import load_policy, matches_path
 from brain.redaction.project import redactor_under
 from brain.redaction.redactor import Redactor
+from brain.redaction.text import MARKER
+
+_PATH = re.compile(r"(?<![\w@+./-])[\w@+-]*+[./][\w@+./-]*[\w/]")
 
 
 class Screen(NamedTuple):
@@ -23,6 +27,24 @@ class Screen(NamedTuple):
 
     def is_secret(self, path: str) -> bool:
         return matches_path(self.secret_files, path)
+
+    def text(self, text: str) -> str:
+        """For what was written before the policy, such as a commit's message: a forbidden path in it is masked too."""
+        return self.redactor.text(_PATH.sub(self._masked, text) if self.forbidden else text)
+
+    def json(self, value: Any) -> Any:
+        """The same for every string in a receipt, where a path with spaces is a string, or starts a passage's id."""
+        if isinstance(value, dict):
+            return {self.json(name): self.json(member) for name, member in value.items()}
+        if isinstance(value, (list, tuple)):
+            return list(map(self.json, value))
+        if not isinstance(value, str):
+            return value
+        path = value.partition(":")[0]
+        return MARKER if ("/" in path or "." in path) and self.hides(path) else self.text(value)
+
+    def _masked(self, word: re.Match[str]) -> str:
+        return MARKER if self.hides(word[0].removeprefix("./")) else word[0]
 
     def passes(self, path: str, text: str) -> bool:
         """Whether a file that has been through the rules has nothing more to hide."""

@@ -59,7 +59,7 @@ def secret_values(files: Mapping[str, str], names: Iterable[str] = ()) -> set[st
         secret.update(text[start:end] for start, end in find_secrets(text, "code"))
         for name, value in entries:
             secret.update(_secrets_in(name, value, not holds_credentials(path)))
-    return {value for value in secret if _is_distinct(value) and (value not in public or _is_generated(value))}
+    return {value for value in secret if is_distinct(value) and (value not in public or _is_generated(value))}
 
 
 def _entries(path: str, text: str) -> Iterator[tuple[str, str]]:
@@ -102,6 +102,6 @@ def _is_generated(value: str) -> bool:
     return len(value) >= 20 and is_random(value)
 
 
-def _is_distinct(value: str) -> bool:
+def is_distinct(value: str) -> bool:
     shortest = SHORTEST_WORD if PLAIN_WORDS.fullmatch(value) or value.isdigit() else SHORTEST
     return len(value) >= shortest and not is_placeholder(value) and not STAND_INS.fullmatch(value)

@@ -62,7 +62,7 @@ class VectorIndex:
         profile, select = self.profile(), "SELECT key, vector FROM embedding"
         if not profile or not is_wanted:
             return (profile, dict(self._db.execute(select))) if profile else None
-        files = self._db.execute("SELECT id, path FROM source WHERE embedded").fetchall()
+        files: list[tuple[int, str]] = list(self._db.execute("SELECT id, path FROM source WHERE embedded"))
         wanted = [source for source, path in files if is_wanted(path, source_text(self._db, source))]
         select += f" WHERE id IN (SELECT embedding FROM sketch WHERE chunk >> 16 {IN_LIST})"
         return profile, dict(self._db.execute(select, (as_json(wanted),)))

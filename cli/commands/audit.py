@@ -9,6 +9,7 @@ import typer
 
 from brain.context.formats import compact_json
 from brain.ledger import Ledger, Receipt
+from brain.policy.screen import screen_for
 from brain.settings.root import find_root
 from cli import views
 from cli.call import Call
@@ -44,6 +45,8 @@ def list_(
     call, now = call_of(context), datetime.now(UTC)
     times = since and read_moment(since, now), until and read_moment(until, now, day_ends=True)
     page = list_receipts(_ledger(call).chains(), Filter(actor, task, session, action, *times), limit, offset)
+    screen = screen_for(find_root(Path(call.folder), call.env), call.env)
+    page = page._replace(receipts=[receipt._replace(data=screen.json(receipt.data)) for receipt in page.receipts])
     if call.wants_json:
         return call.print_json(page._asdict() | {"receipts": [receipt._asdict() for receipt in page.receipts]})
     rows = [_row(receipt) for receipt in page.receipts]

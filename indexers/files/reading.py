@@ -19,8 +19,13 @@ class FileText(NamedTuple):
 def read_file(root: Path, path: str) -> bytes:
     """Read a file that a survey has listed, or raise `SkipFile` with the reason not to."""
     _skip_if(skipping.reason_by_name(path))
+    return read_bytes(root, path)
+
+
+def read_bytes(root: Path, path: str) -> bytes:
+    """Whatever its name, as long as it is text of a size that can be read."""
     try:
-        return _read_bytes(f"{root}/{path}")
+        return _read_regular(f"{root}/{path}")
     except OSError as error:
         raise SkipFile(f"unreadable: {error.strerror}") from error
 
@@ -36,7 +41,7 @@ def decode_file(path: str, data: bytes, screen: Screen) -> FileText:
     return FileText(screen.redactor.file(path, text), warnings)
 
 
-def _read_bytes(place: str) -> bytes:
+def _read_regular(place: str) -> bytes:
     # Without O_NONBLOCK, a pipe that has taken the file's place since the survey would hang the run.
     with open(os.open(place, os.O_RDONLY | os.O_NONBLOCK), "rb", buffering=0) as file:
         status = os.fstat(file.fileno())

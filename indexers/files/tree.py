@@ -27,10 +27,13 @@ _OPEN = Screen()
 class Tree:
     """With `watch`, surveys after the first hold only what has changed. Use it from one thread at a time."""
 
-    def __init__(self, root: Path, settings: Settings, env: Mapping[str, str], watch: bool = False) -> None:
+    def __init__(
+        self, root: Path, settings: Settings, env: Mapping[str, str], watch: bool = False, with_ignore_file: bool = True
+    ) -> None:
         self._root = root.resolve()
         self._settings = settings
         self._env = env
+        self._with_ignore_file = with_ignore_file
         # What a link leads to can change without an event in any folder of ours.
         self._watch = watch and sys.platform == "linux" and not settings.follow_links
         self._watcher: Watcher | None = None
@@ -83,5 +86,5 @@ class Tree:
         return survey
 
     def _excluded(self) -> Patterns:
-        readable = may_read(self._root, IGNORE_FILE, self._env)
+        readable = self._with_ignore_file and may_read(self._root, IGNORE_FILE, self._env)
         return Patterns(read_settings_file(self._root, IGNORE_FILE) if readable else "")

@@ -1,0 +1,84 @@
+"""Which of the redactor's masks are worth an alarm."""
+
+from collections.abc import Iterator
+from hashlib import sha256
+from typing import Any, Literal, NamedTuple
+
+from brain.policy.screen import Screen
+from brain.redaction.files import is_environment_template, is_secret_file, syntax_of
+from brain.redaction.formats import KEY_HEADER, KNOWN_KEY
+from brain.redaction.secrets import is_random
+from brain.redaction.text import find_secrets
+from brain.redaction.values import is_distinct, secret_values
+from brain.roles import role_of
+
+Kind = Literal["secret-file", "project-secret", "private-key", "key", "credential"]
+
+DESCRIPTIONS: dict[Kind, str] = {
+    "secret-file": "a file of secrets that git does not ignore",
+    "project-secret": "a value from the project's secret files or policy",
+    "private-key": "a private key",
+    "key": "a key of a known format",
+    "credential": "a literal password or token",
+}
+SHORTEST_RANDOM = 16
+HEADER_REACH = 400  # from a key's header to its first line
+
+
+class Finding(NamedTuple):
+    path: str
+    line: int
+    kind: Kind
+    id: str  # it stays when the line moves, and is too short to confirm a guess at the secret
+    is_staged: bool = False  # found in git's index, whatever the file has now
+
+    @property
+    def place(self) -> str:
+        return f"{self.path}:{self.line}{' (staged)' * self.is_staged}"
+
+    @property
+    def description(self) -> str:
+        return DESCRIPTIONS[self.kind]
+
+    def to_json(self) -> dict[str, Any]:
+        return {"path": self.path, "line": self.line, "kind": self.kind, "staged": self.is_staged, "id": self.id}
+
+
+def find_leaks(path: str, text: str, screen: Screen) -> list[Finding]:
+    """A value counts once in a file, and a secret file once in all."""
+    if is_secret_file(path) or screen.is_secret(path):
+        values = sorted(secret_values({path: text}))
+        return [Finding(path, 1, "secret-file", _id(path, *values))] if values else []
+    found: dict[str, Finding] = {}
+    line, counted = 1, 0
+    for start, value, kind in _alarms(path, text, screen):
+        line, counted = line + text.count("\n", counted, start), start
+        found.setdefault(value, Finding(path, line, kind, _id(path, value)))
+    return list(found.values())
+
+
+def _alarms(path: str, text: str, screen: Screen) -> Iterator[tuple[int, str, Kind]]:
+    literals, done, is_in_key = screen.redactor.literals, 0, False
+    shows_how = role_of(path) in ("test", "example", "doc", "vendor", "data") or is_environment_template(path)
+    for start, end in find_secrets(text, syntax_of(path), literals):
+        value, gap, done = text[start:end], text[max(done, start - HEADER_REACH) : start], end
+        if KEY_HEADER.search(gap) and "-----END" not in gap.rpartition("-----BEGIN")[2]:
+            is_in_key = True
+            yield start, value, "private-key"
+        elif is_in_key := is_in_key and len(gap) < HEADER_REACH and "-----END" not in gap:
+            continue
+        elif any(literal in value for literal in literals):
+            yield start, value, "project-secret"
+        elif KNOWN_KEY.match(value):
+            if not value.endswith("EXAMPLE") and len(set(value)) > 8:  # as manuals write one
+                yield start, value, "key"
+        elif is_distinct(value) and (not shows_how or (len(value) >= SHORTEST_RANDOM and is_random(value))):
+            yield start, value, "credential"
+
+
+def path_digest(path: str) -> str:
+    return sha256(ascii(path).encode()).hexdigest()[:8]
+
+
+def _id(path: str, *values: str) -> str:
+    return f"{path_digest(path)}-{sha256(ascii([path, *values]).encode()).hexdigest()[:6]}"

@@ -1,0 +1,58 @@
+"""`guard scan`."""
+
+import time
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from brain.explore.listing import Window
+from brain.settings.root import find_root
+from cli.call import Call
+from cli.options import Json, Limit, Offset, call_of
+from cli.views import Row, counted, more, one_line, print_rows
+
+if TYPE_CHECKING:
+    from indexers.leaks import Result
+
+WATCH_SECONDS = 1
+
+
+def scan(
+    context: typer.Context,
+    staged: Annotated[bool, typer.Option("--staged", help="Only what the next commit adds.")] = False,
+    watch: Annotated[bool, typer.Option("--watch", help="Go on, and print again when the findings change.")] = False,
+    limit: Limit = 20,
+    offset: Offset = 0,
+    _json: Json = False,
+) -> None:
+    """Find secrets in files and staged changes, and put them in the inbox. Exits 1 if there are any."""
+    from indexers.leaks import Scanner
+
+    call, printed = call_of(context), None
+    with closing(Scanner(find_root(Path(call.folder), call.env), call.env, watch=watch and not staged)) as scanner:
+        while True:
+            if (result := scanner.scan(staged_only=staged)) != printed:
+                _print(call, printed := result, Window(limit, offset))
+            if not watch:
+                raise typer.Exit(1 if result.findings else 0)
+            time.sleep(WATCH_SECONDS)
+
+
+def _print(call: Call, result: "Result", window: Window) -> None:
+    findings, dismissed, unread = result
+    shown, skipped = window.cut(findings), window.cut(sorted(unread.items()))
+    omitted = len(findings[window.offset :]) - len(shown)
+    if call.wants_json:
+        lists = {
+            "findings": [finding.to_json() for finding in shown],
+            "unread": [{"path": path, "reason": reason} for path, reason in skipped],
+        }
+        return call.print_json({**lists, "omitted": omitted, "dismissed": dismissed})
+    rows: list[Row] = [[(one_line(each.place), "cyan"), (f": {each.description}", "")] for each in shown]
+    rows += more(omitted, f"--offset {window.offset + window.limit}")
+    rows += ([(one_line(f"{path} was not scanned: {reason}"), "dim")] for path, reason in skipped)
+    verdict = f"{counted(len(findings), 'secret')} found; see `brain inbox`." if findings else "No secrets found."
+    aside = f" {dismissed:,} dismissed." if dismissed else ""
+    return print_rows(call, [*rows, [(verdict, "bold red" if findings else "bold green"), (aside, "dim")]])

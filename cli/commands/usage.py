@@ -1,0 +1,39 @@
+"""`usage`."""
+
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from brain.explore.listing import Window
+from brain.ledger import Ledger
+from brain.ledger.listing import read_moment
+from brain.settings.root import find_root
+from cli.options import Json, Limit, Offset, call_of
+from indexers.files.siblings import other_worktrees
+
+
+def usage(
+    context: typer.Context,
+    session: Annotated[
+        str, typer.Option(metavar="ID", help="Only this session, with all its breaks. The start of its id will do.")
+    ] = "",
+    task: Annotated[str, typer.Option(metavar="ID", help="Only the turns spent on this task.")] = "",
+    since: Annotated[str, typer.Option(metavar="TIME", help="From this date or time (UTC), or age such as 2h.")] = "",
+    limit: Limit = 10,
+    offset: Offset = 0,
+    _json: Json = False,
+) -> None:
+    """Tokens, cache hit rate and the turns where the cache broke, by agent session and task."""
+    from brain.usage.attribution import Attribution
+    from brain.usage.report import read_usage
+    from brain.usage.transcripts import Shelf
+    from cli.usage_views import print_usage
+
+    call = call_of(context)
+    start = datetime.fromisoformat(read_moment(since, datetime.now(UTC))) if since else None
+    root = find_root(Path(call.folder), call.env)
+    shelf = Shelf([str(root), *other_worktrees(root)], call.env, call.listener.notice)
+    tally = read_usage(shelf, Attribution(Ledger(root, call.env)), session=session, task=task, since=start)
+    print_usage(call, tally, Window(limit, offset), all_breaks=bool(session))

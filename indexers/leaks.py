@@ -1,0 +1,76 @@
+"""Scans a project's files and git's index for secrets, once or whenever they change."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from brain.errors import BrainError, SkipFile
+from brain.git import open_git
+from brain.leaks.findings import DESCRIPTIONS, Finding, find_leaks, path_digest
+from brain.leaks.reporting import Reporter
+from brain.leaks.staged import staged_leaks
+from brain.ledger import Ledger
+from brain.policy.screen import Screen, screen_for
+from brain.redaction.files import is_secret_file
+from brain.settings.config import Settings
+from indexers.files.reading import read_bytes
+from indexers.files.tree import Tree
+
+
+class Result(NamedTuple):
+    findings: list[Finding]  # the gravest first
+    dismissed: int
+    unread: dict[str, str]  # files of text that could not be scanned, each with the reason
+
+
+class Scanner:
+    """It remembers each file's findings, so that a later scan reads only what has changed."""
+
+    def __init__(self, root: Path, env: Mapping[str, str], *, watch: bool = False) -> None:
+        self._root, self._env, self._git = root, env, open_git(root, env)
+        self._reporter = Reporter(Ledger(root, env), root)
+        # Git commits a file whatever the settings and `.brainignore` say of it.
+        self._tree = Tree(root, Settings(), env, watch, with_ignore_file=False)
+        self._screen = Screen()
+        self._files: dict[str, tuple[int, list[Finding] | str]] = {}  # stamp, and findings or why it is unread
+
+    def close(self) -> None:
+        self._tree.close()
+
+    def scan(self, *, staged_only: bool = False) -> Result:
+        """The inbox follows."""
+        if staged_only and not self._git:
+            raise BrainError("no-git", "--staged needs a git repository; leave it out to scan the files")
+        if (screen := screen_for(self._root, self._env)) != self._screen:
+            self._screen, self._files = screen, {}
+        # Even a scan of what is staged must know whether the items in the inbox are still in their files.
+        if not staged_only or self._reporter.files_raised():
+            self._read_changes(self._reporter.files_raised() if staged_only else None)
+        staged = list(staged_leaks(self._git.with_callers_index(), screen)) if self._git else []
+        in_files = [each for _, found in self._files.values() if isinstance(found, list) for each in found]
+        found = sorted({each.id: each for each in (*staged, *in_files)}.values(), key=_gravity)
+        self._reporter.report(self._reporter.undismissed(found))
+        asked = sorted(staged, key=_gravity) if staged_only else found
+        unread = {path: why for path, (_, why) in self._files.items() if isinstance(why, str) and why != "binary"}
+        return Result(open_ones := self._reporter.undismissed(asked), len(asked) - len(open_ones), unread)
+
+    def _read_changes(self, only: set[str] | None) -> None:
+        stamps, _, scope = self._tree.survey(self._screen)
+        for path in (self._files.keys() if scope is None else scope) - stamps.keys():
+            self._files.pop(path, None)
+        for path, stamp in stamps.items():
+            is_known = stamp and path in self._files and self._files[path][0] == stamp
+            if not is_known and not path.startswith("../") and (only is None or path_digest(path) in only):
+                self._files[path] = stamp, self._read(path)
+
+    def _read(self, path: str) -> list[Finding] | str:
+        if not self._git and (is_secret_file(path) or self._screen.is_secret(path)):
+            return []  # where a secret belongs
+        try:
+            return find_leaks(path, read_bytes(self._root, path).decode("utf-8-sig", "replace"), self._screen)
+        except SkipFile as reason:
+            return str(reason)
+
+
+def _gravity(finding: Finding) -> tuple[int, str, int]:
+    return list(DESCRIPTIONS).index(finding.kind), finding.path, finding.line
