@@ -31,6 +31,7 @@ PLACEHOLDER = re.compile(
 )
 NAMES_A_SECRET = re.compile(r"pass(?:word|wd|phrase)|secret|token|key|credential", re.IGNORECASE)
 NAME_OR_PATH = re.compile(r"[~./_-]*[A-Za-z]+(?:[_./:-]+[A-Za-z]+)*_*")
+NO_KEY = re.compile(r" |^[a-z-]+:")  # `user:9f2c...` is what a record is looked up by
 SYLLABLES = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z]{4,}(?![a-z])|[_./: -]")
 
 
@@ -55,7 +56,7 @@ def is_secret(promise: Promise, value: str) -> bool:
     if is_placeholder(value):
         return False
     if promise is Promise.KEY:
-        return len(value) >= 24 and is_random(value) and value.isascii() and " " not in value
+        return len(value) >= 24 and is_random(value) and value.isascii() and not NO_KEY.search(value)
     if promise is Promise.TOKEN:
         return value.isascii() and " " not in value and "://" not in value and _is_token(value)
     return not _is_label(value)

@@ -31,7 +31,7 @@ class Stream:
         if len(self._text) <= LONGEST_HELD:
             return b""
         cut, spans = len(self._text) - OVERLAP, self._find(self._text)
-        return self._give(cut, spans, keep=OVERLAP)
+        return self._give(max([cut, *(end for start, end in spans if start < cut)]), spans, keep=OVERLAP)
 
     def finish(self) -> bytes:
         self._text += self._decoder.decode(b"", final=True)

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 
 from brain.redaction.files import holds_credentials, is_environment_template
-from brain.redaction.secrets import WORD, has_letter_and_digit, is_placeholder, is_random, promise_of
+from brain.redaction.secrets import WORD, Promise, has_letter_and_digit, is_placeholder, is_random, promise_of
 from brain.redaction.text import find_secrets
 
 SHORTEST = 6
@@ -16,13 +16,13 @@ SHORTEST_UNNAMED = 12  # of a value whose name does not say what it is
 
 # One form for dotenv, INI, TOML, YAML and JSON. An entry that is commented out may still be in use.
 ENTRY = re.compile(
-    r"""(?<![\w.-]) (?P<name>[A-Za-z_][\w.-]*+) ["']? [ \t]*+ (?: = | :(?!//) | (?<=password[ ]) ) [ \t]*+
+    r"""(?<![\w.-]) (?P<name>[A-Za-z_][\w.-]*+) ["']? [ \t]*+ (?: = | :(?!//) ) [ \t]*+
     (?: "(?P<double>(?:[^"\\]|\\.)*+)" | '(?P<single>[^']*+)'
       | (?P<bare>[^\s\#{\[].*?) (?=[ \t]+\#|[ \t]*$) )""",
     re.VERBOSE | re.MULTILINE,
 )
 ESCAPE = re.compile(r"""\\([n"\\$/])""")
-PGPASS_ENTRY = re.compile(r"^(?:[^:\n]*:){4}(.+)$", re.MULTILINE)
+PASSWORD_LISTS = {"pgpass": re.compile(r"(?m)^(?:[^:\n]*:){4}(.+)$"), "netrc": re.compile(r'\bpassword\s+"?([^\s"]+)')}
 ADDRESS = re.compile(r"\w[\w+.-]*://.*|(?:~|\.{0,2})/[\w./-]*|[\w-]+(?:[.@][\w-]+)+(?::\d+)?")
 PLAIN_WORDS = re.compile(r"[A-Za-z]+(?:[_ -][A-Za-z]+)?")
 LONG_RUN = re.compile(r"[A-Za-z0-9]{24,}")
@@ -63,8 +63,8 @@ def secret_values(files: Mapping[str, str], names: Iterable[str] = ()) -> set[st
 
 
 def _entries(path: str, text: str) -> Iterator[tuple[str, str]]:
-    if path.endswith(".pgpass"):
-        yield from (("password", value) for value in PGPASS_ENTRY.findall(text))
+    if form := PASSWORD_LISTS.get(path.rpartition("/")[2].lstrip("._")):
+        yield from (("password", value) for value in form.findall(text))
     elif len(words := text.split()) == 1 and not ENTRY.match(words[0].rstrip("=")) and "://" not in text:
         yield "password", words[0]  # as in `master.key`
     else:
@@ -79,7 +79,7 @@ def _secrets_in(name: str, value: str, is_environment: bool) -> Iterator[str]:
         return
     if "://" in value:
         yield from filter(is_random, LONG_RUN.findall(value))
-    elif value.startswith(("{", "[")):
+    elif value.startswith(("{", "[")) or (promise_of(name) is Promise.KEY and PLAIN_WORDS.fullmatch(value)):
         return
     elif promise_of(name) or SECRET_WORDS.intersection(words[-1:]):
         if not (value.startswith(("/", "./", "../", "~/")) and not is_random(value)):

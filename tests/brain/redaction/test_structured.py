@@ -20,5 +20,11 @@ def test_secrets_are_masked_at_any_depth(value, expected):
 
 
 def test_ordinary_data_stays():
-    value = {"tokens": 1800, "digest": "9f2c41d07be3" * 4, "key": "vault", "password": None, "id": "auth/token.py:1-9"}
+    value = {
+        "tokens": 1800,
+        "digest": "9f2c41d07be3" * 4,
+        "key": "user:" + "9f2c41d07be3" * 2,
+        "password": None,
+        "id": "auth/token.py:1-9",
+    }
     assert redact_json(value) == value
