@@ -8,7 +8,7 @@ from brain.errors import BrainError
 from brain.explore.listing import Window
 from cli.call import Call
 from cli.views import Row, more, print_rows
-from sdd.flows.guide import Guide, Turn, instructions, next_words
+from sdd.flows.guide import Guide, Turn, instructions, next_command
 from sdd.flows.runs import Run
 from sdd.flows.steps import read_steps
 from vault.quoting import one_line
@@ -44,7 +44,7 @@ class FlowPrinter:
 
     def turn_json(self, turn: Turn) -> dict[str, Any]:
         run, review = turn.run, self._review(turn)
-        step = {"name": run.step.name, "text": instructions(run), "gates": run.step.gates, "command": _command(run)}
+        step = {"name": run.step.name, "text": instructions(run), "gates": run.step.gates, "command": next_command(run)}
         return {
             "run": run.to_json() | {"status": turn.status},
             "step": step if turn.status == "running" else None,
@@ -82,10 +82,6 @@ def _heading(run: Run) -> Row:
     ]
 
 
-def _command(run: Run) -> str:
-    return " ".join(("brain flow next", *next_words(run.step)))
-
-
 def _turn_rows(turn: Turn, review: "Review | None") -> Iterator[Row]:
     run = turn.run
     yield from [[(f"Verdict recorded: {turn.verdict}.", "bold")]] if turn.verdict else []
@@ -99,7 +95,7 @@ def _turn_rows(turn: Turn, review: "Review | None") -> Iterator[Row]:
     yield from [[(instructions(run), "")]] if run.step.text else []
     yield from _review_rows(review) if review else ()
     gates = f" (gates: {', '.join(run.step.gates)})" if run.step.gates else ""
-    yield [("Then: ", "bold"), (_command(run), "cyan"), (gates, "dim")]
+    yield [("Then: ", "bold"), (next_command(run), "cyan"), (gates, "dim")]
 
 
 def _review_rows(review: "Review") -> Iterator[Row]:

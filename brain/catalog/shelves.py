@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from brain.catalog.builtin import with_builtins
 from brain.catalog.documents import read_documents, read_skills
 from brain.catalog.files import Files
 from brain.catalog.integrations import added_integrations, read_integrations
@@ -50,7 +51,7 @@ def items_of(files: Files, env: Mapping[str, str], kind: str) -> list[Item]:
             found += SHELVES[kind].read(files, kind, path)
         except SkipFile as reason:
             found.append(Item(kind, path, (path,), problem=str(reason)))
-    return collate(map(_redacted, found))
+    return with_builtins(collate(map(_redacted, found)), kind)
 
 
 def _redacted(item: Item) -> Item:

@@ -69,10 +69,15 @@ def folder_section(overview: Overview) -> Section:
     return Section("folders", "", rows, len(rows))
 
 
-def decision_sections(decisions: Iterable[Decision]) -> list[Section]:
-    """A record that states no status holds until another supersedes it. Fixtures and templates decide nothing."""
+def own_decisions(decisions: Iterable[Decision]) -> list[Decision]:
+    """The newest first. Fixtures and templates decide nothing."""
     own = (each for each in decisions if not _NOT_THE_PROJECTS.search(each.path))
-    newest = sorted(own, key=lambda each: (each.date or "", each.path), reverse=True)
+    return sorted(own, key=lambda each: (each.date or "", each.path), reverse=True)
+
+
+def decision_sections(decisions: Iterable[Decision]) -> list[Section]:
+    """A record that states no status holds until another supersedes it."""
+    newest = own_decisions(decisions)
     in_force = [each for each in newest if each.status in ("accepted", None)]
     pending = [each for each in newest if each.status == "proposed"]
     return [

@@ -19,3 +19,8 @@ def memoized(db: apsw.Connection, slot: str, key: str, work: Callable[[], Any]) 
                 "PRAGMA synchronous = NORMAL; INSERT OR REPLACE INTO memo VALUES (?, ?, ?)", (slot, key, answer)
             )
     return json.loads(answer)
+
+
+def last_write(db: apsw.Connection) -> str:
+    """A key for answers that may depend on any file: it changes whenever the index does."""
+    return str(db.execute("SELECT value FROM meta WHERE key = 'last write'").get)

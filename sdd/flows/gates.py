@@ -54,12 +54,12 @@ class Attempt:
     def _check_is_complete(self) -> None:
         """What the caller forgot to say is no failure: nothing is run or recorded."""
         gates, step = self.run.step.gates, self.run.step.name
-        is_judged = "verdict" in gates or "approved" in gates
+        is_judged = self.run.step.is_judged
         if is_judged and self.verdict not in VERDICTS:
             raise UsageError(f"the step {step} needs --verdict {' or --verdict '.join(VERDICTS)}, and a --note")
         if self.verdict and not is_judged:
             raise UsageError(f"the step {step} takes no verdict; leave out --verdict")
-        if not self.note and (is_judged or "note" in gates):
+        if not self.note and self.run.step.needs_note:
             raise UsageError(f'the step {step} needs --note "{"WHAT YOU FOUND" if is_judged else "WHAT YOU DID"}"')
         if not self.note and "checks" in gates and not self._declared():
             raise UsageError("the project declares no command to run here; say what you ran, with --note")

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
@@ -14,7 +14,7 @@ from brain.ledger import Ledger
 from brain.tasks.reading import TaskReader
 from brain.tasks.tree import describe_tree
 from sdd.flows.runs import END, MOVE, RUNS, START, Run, run_in, runs_under_way
-from sdd.flows.steps import Step, read_steps
+from sdd.flows.steps import read_steps
 from sdd.wording import line_of
 
 if TYPE_CHECKING:
@@ -186,8 +186,7 @@ def instructions(run: Run) -> str:
     return re.sub(r"\b(?:TASK|BASE)\b", lambda word: known[word[0]] or word[0], run.step.text)
 
 
-def next_words(step: Step) -> Sequence[str]:
-    """What follows `brain flow next` to leave the step."""
-    if not {"verdict", "approved"}.isdisjoint(step.gates):
-        return "--verdict", "approve|changes", "--note", '"FINDINGS"'
-    return ("--note", '"TEXT"') if "note" in step.gates else ()
+def next_command(run: Run) -> str:
+    """What leaves the step."""
+    verdict, note = " --verdict approve|changes" * run.step.is_judged, ' --note "TEXT"' * run.step.needs_note
+    return f"brain flow next{verdict}{note}"

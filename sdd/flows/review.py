@@ -14,9 +14,9 @@ from brain.git import open_git
 from brain.governance.links import governing
 from brain.governance.standing import standing_at
 from brain.governance.telling import telling_span
+from brain.policy.screen import Screen, screen_for
 from brain.roles import role_of
 from brain.store.query import Query
-from indexers.files.reading import redact_file
 
 TOKENS = 4000
 FRAME_TOKENS = 150  # headings, and what they say was left out
@@ -46,18 +46,19 @@ Review = dict[str, Part]
 
 def changed_files(project: Project, base: str) -> list[ChangedFile]:
     """Source comes first. Text is shown only of files that the index holds, and as it holds them: redacted."""
-    before = old_files(open_git(project.root, project.env), base)
-    files = project.read(lambda query: [file for old in before if (file := _changed(project, query, old))])
+    screen = screen_for(project.root, project.env)
+    before = [old for old in old_files(open_git(project.root, project.env), base) if not screen.hides(old.path)]
+    files = project.read(lambda query: [file for old in before if (file := _changed(project, query, screen, old))])
     return sorted(files, key=lambda file: (role_of(file.path) != "source", role_of(file.path) != "test", file.path))
 
 
-def _changed(project: Project, query: Query, old: OldFile) -> ChangedFile | None:
+def _changed(project: Project, query: Query, screen: Screen, old: OldFile) -> ChangedFile | None:
     path = old.path.encode(errors="replace").decode()
     if not (source := query.source(path)):
         if not (project.root / old.path).exists():
             return None if old.text is None else ChangedFile(path, "deleted")
         return ChangedFile(path, f"not shown: {query.why_skipped(path) or 'it is not indexed'}")
-    was = [] if old.text is None else _lines(redact_file(path, old.text))
+    was = [] if old.text is None else _lines(screen.redactor.file(path, old.text))
     new = _lines("\n".join(query.lines(source.id)))
     if old.text is not None and was == new:
         return None

@@ -21,6 +21,14 @@ class Step(NamedTuple):
     otherwise: str | None = None  # where a failed gate leads; by default nowhere
     pack: str | None = None
 
+    @property
+    def is_judged(self) -> bool:
+        return "verdict" in self.gates or "approved" in self.gates
+
+    @property
+    def needs_note(self) -> bool:
+        return self.is_judged or "note" in self.gates
+
 
 def read_steps(place: str, text: str) -> list[Step]:
     """A fault names its line."""

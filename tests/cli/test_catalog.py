@@ -7,7 +7,7 @@ from brain.budget import tokens_in
 def test_from_catalog_to_receipts(shop):
     shop.write({f".claude/skills/{name}/SKILL.md": f"---\ndescription: For {name}.\n---\nGo.\n" for name in "abc"})
     a, b = shop.json("catalog", "--kind", "skill", "--limit", "2")["items"]
-    assert shop.brain("catalog", "--limit", "1").stdout == f"skill a {a['revision']} For a.\n2 more; add --offset 1\n"
+    assert shop.brain("catalog", "--limit", "1").stdout == f"skill a {a['revision']} For a.\n10 more; add --offset 1\n"
     shop.env["BRAIN_ACTOR"] = "lead"
     assert (
         shop.brain("assign", "s1", "skill", "a", "--push").stdout == "s1 skill a from lead, pushed for its next prime\n"
@@ -29,7 +29,7 @@ def test_from_catalog_to_receipts(shop):
 
 
 def test_an_empty_project_and_wrong_usage(repo):
-    assert repo.brain("catalog").stdout == "Nothing in the catalog.\n"
+    assert repo.brain("catalog", "--kind", "profile").stdout == "Nothing in the catalog.\n"
     assert repo.brain("prime").stdout.startswith("project (no files yet)\n")
     for words in (["catalog", "--kind", "tool"], ["assign", "s1", "--push"], ["prime", "--budget", "99"]):
         repo.brain(*words, code=2)

@@ -10,7 +10,8 @@ REVIEW = "---\nname: review\ndescription: >\n  Read a diff\n  for bugs.\n---\n# 
 
 
 def listed(repo, *kinds):
-    return {item.id: item for item in repo.project().catalog.items(kinds)}
+    """The project's own."""
+    return {item.id: item for item in repo.project().catalog.items(kinds) if not item.origin.startswith("builtin:")}
 
 
 def link(repo, path, target):
@@ -137,7 +138,7 @@ def test_all_text_is_redacted(repo):
     repo.write({".agents/skills/a/SKILL.md": f"---\ndescription: Use {KEY}\n---\n{KEY}\n", ".brain/flows/b.md": "b"})
     repo.write({f".agents/skills/a/{KEY}": "", ".mcp.json": json.dumps({"mcpServers": {KEY: {"command": KEY}}})})
     catalog = repo.project().catalog
-    shown = [(item.to_json(), catalog.pull(item.kind, item.id).printed(True)) for item in catalog.items()]
+    shown = [(item.to_json(), catalog.pull(item.kind, item.id).printed(True)) for item in listed(repo).values()]
     assert len(shown) == 3
     assert KEY not in repr(shown)
 

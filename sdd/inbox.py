@@ -1,0 +1,140 @@
+"""All that needs a person: what other features have raised, and what follows from the project's state."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
+
+from brain.api import Project
+from brain.attention import DISMISS, Action, Item, clear_item, raised_items
+from brain.campaigns import campaigns_in
+from brain.councils.state import open_councils
+from brain.errors import BrainError
+from brain.history.head import head_stamp
+from brain.ledger import Ledger
+from brain.moments import day_of, now
+from brain.prime.sections import own_decisions
+from brain.settings.trust import pending
+from brain.store.memo import last_write, memoized
+from brain.store.query import Query
+from brain.tasks.reading import TaskReader
+from sdd.flows.guide import Guide
+from vault.quoting import one_line
+
+MANY_ROUNDS = 5
+SUMMARY_WIDTH = 300
+
+
+def inbox_items(project: Project) -> list[Item]:
+    """What holds an agent up comes first, and drift last."""
+    sources = (_raised, _settings, _flows, _tasks, _councils, _notes, _drift)
+    return [item._replace(summary=_short(item.summary)) for source in sources for item in source(project)]
+
+
+def dismiss(project: Project, key: str, require_person: Callable[[str], None]) -> None:
+    """Only an item that was raised. The others leave when their cause does."""
+    require_person("dismissing an item")
+    if not clear_item(Ledger(project.root, project.env), key, DISMISS):
+        advice = "`brain inbox` gives each item's commands"
+        raise BrainError("not-found", f"{key!r:.80} is no item that can be dismissed; {advice}")
+
+
+def _short(text: str) -> str:
+    return text if len(text := one_line(text)) <= SUMMARY_WIDTH else f"{text[: SUMMARY_WIDTH - 1]}…"
+
+
+def _path(path: str) -> str:
+    """As an argument that cannot be taken for an option."""
+    return f"./{path}" if path.startswith("-") else path
+
+
+def _raised(project: Project) -> Iterator[Item]:
+    for item in raised_items(Ledger(project.root, project.env)):
+        yield item._replace(actions=(*item.actions, Action("dismiss", ("inbox", "dismiss", item.key))))
+
+
+def _settings(project: Project) -> Iterator[Item]:
+    if keys := [request.key for request in pending(project.root, project.env)]:
+        yield Item("settings", "settings", f"not approved yet: {', '.join(keys)}", [Action("approve", ["trust"])])
+
+
+def _flows(project: Project) -> Iterator[Item]:
+    guide = Guide(project)
+    for run in guide.under_way():
+        there = () if (folder := guide.folder_of(run)) == project.root else ("-C", str(folder))
+        show, stop = (Action(name, (*there, "flow", name, "--run", run.id)) for name in ("show", "stop"))
+        key, subject = f"flow:{run.id}", " ".join(filter(None, (run.flow, run.task, run.goal[:100])))
+        if run.failed == "person":
+            is_judged = run.step.is_judged
+            words = (*there, "flow", "next", "--run", run.id, *(("--verdict", "approve") if is_judged else ()))
+            go_on = Action("pass", (*words, "--note"), "note") if run.step.needs_note else Action("pass", words)
+            yield Item(key, "flow", f"{subject} waits at {run.step.name}", [go_on, stop, show], run.updated, run.actor)
+        elif run.round > MANY_ROUNDS:
+            yield Item(key, "flow", f"{subject} is in round {run.round}", [show, stop], run.updated, run.actor)
+
+
+def _tasks(project: Project) -> Iterator[Item]:
+    """A task that only waits for another needs nobody."""
+    for task in TaskReader(project.root, project.env).stuck():
+        show = Action("show", ("task", "show", task.id))
+        if task.blocker:
+            unblock = Action("unblock", ("task", "note", task.id, "--unblock", "--"), "answer")
+            said = next((note for note in reversed(task.notes) if note.text == task.blocker), None)
+            summary = f"{task.id} {task.title}: {task.blocker}"
+            yield Item(f"blocked:{task.id}", "blocked", summary, [unblock, show], *(said[:2] if said else ()))
+        if task.failure and (check := task.failed_check):
+            waive = Action("waive", ("task", "complete", task.id, "--waive"), "reason")
+            summary = f"{task.id} {task.title}: `{check.command}` exited with {check.exit}"
+            yield Item(f"check:{task.id}", "check", summary, [show, waive], task.failure.time, task.failure.actor)
+
+
+def _councils(project: Project) -> Iterator[Item]:
+    for council in reversed(open_councils(Ledger(project.root, project.env))):
+        decide = ("council", "decide", council.id)
+        actions = [
+            Action("show", ("council", "show", council.id)),
+            *(Action(f"choose {each.title}", (*decide, each.id)) for each in council.proposals),
+            Action("close", (*decide, "--none")),
+        ]
+        yield Item(f"council:{council.id}", "council", council.question, actions, council.opened, council.by)
+
+
+def _notes(project: Project) -> list[Item]:
+    return project.read(lambda query: [*_decisions(query), *_campaigns(query)])
+
+
+def _decisions(query: Query) -> Iterator[Item]:
+    decisions = query.decisions()
+    for each in own_decisions(decisions.values()):
+        if each.status == "proposed":
+            actions = [Action(name, ("decision", name, _path(each.path))) for name in ("accept", "reject", "show")]
+            retired = ", ".join(decisions[path].id for path in each.would_supersede)
+            summary = f"{each.id} {each.title}" + (f" (would supersede {retired})" if retired else "")
+            yield Item(f"decision:{each.path}", "decision", summary, actions, each.date)
+
+
+def _campaigns(query: Query) -> Iterator[Item]:
+    for each in campaigns_in(query):
+        key, show = f"campaign:{each.path}", Action("show", ("campaign", "show", _path(each.path)))
+        if each.problem:
+            yield Item(key, "campaign", f"{each.path}, {each.problem}", [show])
+        elif each.status == "blocked":
+            go_on = Action("unblock", ("campaign", "update", _path(each.path), "--status", "active", "--next"), "step")
+            yield Item(key, "campaign", f"{each.title} is blocked: {each.next_step}", [go_on, show], None, each.by)
+
+
+def _drift(project: Project) -> Iterator[Item]:
+    """One item for each note. The check is repeated only when a file, HEAD or the day has changed."""
+
+    def check() -> Sequence[Sequence[str]]:
+        return [(each.note, each.kind, each.reason) for each in project.drift().findings]
+
+    def recall(query: Query) -> Sequence[Sequence[str]]:
+        key = f"{last_write(query.db)} {head_stamp(project.root)} {day_of(now())}"
+        findings: Sequence[Sequence[str]] = memoized(query.db, "inbox drift", key, check)
+        return findings
+
+    for note, group in groupby(project.read(recall), key=lambda finding: finding[0]):
+        findings, actions = list(group), [Action("show", ["drift"])]
+        if any(kind == "changed" for _, kind, _ in findings):
+            actions.append(Action("confirm", ("drift", "confirm", _path(note))))
+        rest = f", and {len(findings) - 1} more" if findings[1:] else ""
+        yield Item(f"drift:{note}", "drift", f"{note}: {findings[0][2]}{rest}", actions)

@@ -1,0 +1,73 @@
+"""Finds the skills and flows that are near a request, by their words and by their meaning.
+
+They are not in the index: most are ignored by git, and some come with Brain. Each is known by its name and summary.
+"""
+
+from collections.abc import Sequence
+from math import log
+from typing import NamedTuple
+
+from brain.api import Project
+from brain.catalog.items import Item
+from brain.search.question import Question, read_question
+from brain.terms import terms
+from brain.vectors.cards import question_text
+from brain.vectors.models import ModelUnavailable, Text, find_model, load_encoder
+
+MOST_CANDIDATES = 6
+CARD_TOKENS = 64
+LEAST_LIKENESS = 0.2  # a cosine; below it, only a shared word makes a candidate
+WORDS_WEIGHT = 0.25  # of the best match by words, beside a cosine
+
+
+class Candidate(NamedTuple):
+    route: str  # as `--route` takes it
+    summary: str
+    by: str  # words, meaning or both
+
+
+def find_candidates(project: Project, request: str) -> list[Candidate]:
+    """The nearest first."""
+    items = [item for item in project.catalog.items(["skill", "flow"]) if item.revision]
+    if not items:
+        return []
+    question, cards = read_question(request), list(map(_card, items))
+    shared, likeness = word_scores(question, cards), _likeness(project, question, cards)
+    scored = [
+        (WORDS_WEIGHT * words + meaning, Candidate(f"{item.kind}:{item.id}", item.summary, by))
+        for item, words, meaning in zip(items, shared, likeness, strict=True)
+        if (by := _found_by(words > 0, meaning >= LEAST_LIKENESS))
+    ]
+    return [candidate for _, candidate in sorted(scored, key=lambda pair: -pair[0])[:MOST_CANDIDATES]]
+
+
+def word_scores(question: Question, cards: Sequence[str]) -> list[float]:
+    """From 0 to 1. A word counts for more the fewer cards have it."""
+    held = [set(terms(card)) & question.terms.keys() for card in cards]
+    worth = {term: log(1 + len(cards) / sum(term in each for each in held)) for term in set().union(*held)}
+    scores = [sum(worth[term] for term in sorted(each)) for each in held]
+    return [score / (max(scores) or 1) for score in scores]
+
+
+def _card(item: Item) -> str:
+    name = item.id.rpartition("/")[2].removeprefix("brain-").replace("-", " ")
+    return f"{name}. {item.summary[:1000]}"
+
+
+def _found_by(words: bool, meaning: bool) -> str:
+    return "both" if words and meaning else "words" if words else "meaning" if meaning else ""
+
+
+def _likeness(project: Project, question: Question, cards: Sequence[str]) -> list[float]:
+    """Zero for all, where there is no model."""
+    name, backend = project.settings.model, project.settings.backend
+    try:
+        if name != "none":
+            if not (model := find_model(name, backend, project.env)):
+                raise ModelUnavailable("the model is not here yet; `brain index` fetches it")
+            vectors = load_encoder(model).encode([question_text(question), *(Text(c, CARD_TOKENS) for c in cards)])
+            vectors = vectors / (vectors**2).sum(axis=1, keepdims=True) ** 0.5
+            return [float(each) for each in vectors[1:] @ vectors[0]]
+    except ModelUnavailable as error:
+        project.listener.notice(f"finding skills by words only: {error.message}")
+    return [0.0] * len(cards)
