@@ -1,38 +1,32 @@
 """`brain inbox` and `brain resume`."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from cli.options import Json, Limit, Offset, call_of
 
-inbox = typer.Typer()
 
-
-@inbox.callback(invoke_without_command=True)
-def list_(context: typer.Context, limit: Limit = 20, offset: Offset = 0, _json: Json = False) -> None:
-    """All that needs a person, each with its commands."""
-    if not context.invoked_subcommand:
-        from cli.inbox_views import print_inbox
-        from sdd.inbox import inbox_items
-
-        call = call_of(context)
-        print_inbox(call, inbox_items(call.project()), limit, offset)
-
-
-@inbox.command()
-def dismiss(
+def inbox(
     context: typer.Context,
-    key: Annotated[str, typer.Argument(metavar="KEY", help="As the item's commands give it.")],
+    act: Annotated[
+        Literal["dismiss"] | None, typer.Argument(metavar="[dismiss]", help="Drop a request. Needs a person.")
+    ] = None,
+    key: Annotated[str, typer.Argument(metavar="[KEY]", help="Of the request.", show_default=False)] = "",
+    limit: Limit = 20,
+    offset: Offset = 0,
     _json: Json = False,
 ) -> None:
-    """Drop a request without granting it. Needs a person."""
+    """All that needs a person, each with its commands."""
+    from cli.inbox_views import print_inbox
     from cli.views import print_done
-    from sdd import inbox
+    from sdd.inbox import dismiss, inbox_items
 
     call = call_of(context)
-    inbox.dismiss(call.project(), key, call.require_person)
-    print_done(call, {"dismissed": key}, "Dismissed.")
+    if not act:
+        return print_inbox(call, inbox_items(call.project()), limit, offset)
+    dismiss(call.project(), key, call.require_person)
+    return print_done(call, {"dismissed": key}, "Dismissed.")
 
 
 def resume(
