@@ -94,7 +94,7 @@ def attach_here(call: Call, terminals: Terminals, name: str) -> int | None:
     """The program's exit code, or None if it goes on."""
     from terminals.client.attaching import attach
 
-    outcome, code = attach(terminals, name, call.stdin, call.stdout)
+    outcome, code = attach(terminals, name, call.stdin)
     again = f"`brain term attach {name}` returns to it"
     endings = {
         "detached": f"Detached; {again}",

@@ -22,7 +22,7 @@ Outcome = Literal["detached", "taken", "exited"]  # taken by another `attach`
 _SIGNALS = (signal.SIGWINCH, signal.SIGTERM, signal.SIGHUP, signal.SIGINT)
 
 
-def attach(terminals: Terminals, name: str, keyboard: int, display: int) -> tuple[Outcome, int | None]:
+def attach(terminals: Terminals, name: str, own: int) -> tuple[Outcome, int | None]:
     """How it ended, and the program's exit code. An agent's keys go the way of `term send`."""
     if (terminal := terminals.get(name)).pid is None:
         raise LostTerminal(name)
@@ -30,54 +30,53 @@ def attach(terminals: Terminals, name: str, keyboard: int, display: int) -> tupl
         raise UsageError(f"this is {name} itself; attach from another terminal")
     with ExitStack() as cleanup, host_errors():
         signals = cleanup.enter_context(_signals())
-        cleanup.enter_context(_raw(keyboard, display))
-        connection = terminals.host.connect("attach", name, *_size(display), descriptors=[display, keyboard])
-        watched = [cleanup.enter_context(connection), signals, *([keyboard] if terminals.host.agent else [])]
-        while connection not in (ready := select.select(watched, [], [])[0]):
+        lent = cleanup.enter_context(_raw(own))
+        connection = cleanup.enter_context(terminals.host.connect("attach", name, *_size(lent), descriptors=[lent]))
+        watched = [connection.fileno(), signals.fileno(), *([lent] if terminals.host.agent else [])]
+        while connection.fileno() not in (ready := select.select(watched, [], [])[0]):
             with suppress(BrokenPipeError):
-                if signals in ready:
-                    is_resized = set(signals.recv(64)) == {signal.SIGWINCH}
-                    connection.sendall(
-                        sockets.encode("resize", *_size(display)) if is_resized else sockets.encode("leave")
-                    )
-                elif not _relay(terminals, name, keyboard, display):
-                    watched.remove(keyboard)
+                if signals.fileno() in ready and set(signals.recv(64)) == {signal.SIGWINCH}:
+                    connection.sendall(sockets.encode("resize", *_size(lent)))
+                elif signals.fileno() in ready or not _relay(terminals, name, lent):
+                    watched = [connection.fileno()]
                     connection.sendall(sockets.encode("leave"))
         outcome, code = answer_in(sockets.receive(connection))
     return outcome, code
 
 
-def _relay(terminals: Terminals, name: str, keyboard: int, display: int) -> bool:
+def _relay(terminals: Terminals, name: str, lent: int) -> bool:
     """False once the keyboard has asked to detach."""
-    keys = os.read(keyboard, 65536)
+    keys = os.read(lent, 65536)
     typed, *after_detach = DETACH_KEY.split(keys, maxsplit=1)
     try:
         terminals.press(name, Text(typed.decode(errors="surrogateescape")))
     except BrainError as error:
         if error.code != "exited":
             with suppress(BlockingIOError):
-                os.write(display, f"\a\r\nbrain: {error}\r\n".encode(errors="replace"))
+                os.write(lent, f"\a\r\nbrain: {error}\r\n".encode(errors="replace"))
     return bool(keys) and not after_detach
 
 
-def _size(display: int) -> tuple[int, int]:
-    columns, rows = os.get_terminal_size(display)
+def _size(lent: int) -> tuple[int, int]:
+    columns, rows = os.get_terminal_size(lent)
     return columns or 80, rows or 24
 
 
 @contextmanager
-def _raw(keyboard: int, display: int) -> Iterator[None]:
-    modes, blocking = termios.tcgetattr(keyboard), {each: os.get_blocking(each) for each in (keyboard, display)}
+def _raw(own: int) -> Iterator[int]:
+    """Opened anew: the shell shares our descriptor, and could make it block again, and the host with it."""
+    flags, modes = os.O_RDWR | os.O_NONBLOCK | os.O_NOCTTY, termios.tcgetattr(own)
     try:
-        tty.setraw(keyboard, termios.TCSANOW)
-        for descriptor in blocking:
-            os.set_blocking(descriptor, False)
-        yield
+        lent = os.open(os.ttyname(own), flags)
+    except OSError:  # after `su`, it is another user's
+        lent = os.open("/dev/tty", flags)
+    try:
+        tty.setraw(lent, termios.TCSANOW)
+        yield lent
     finally:
-        for descriptor, blocks in blocking.items():
-            os.set_blocking(descriptor, blocks)
         with suppress(termios.error):  # the window is gone
-            termios.tcsetattr(keyboard, termios.TCSANOW, modes)
+            termios.tcsetattr(lent, termios.TCSANOW, modes)
+        os.close(lent)
 
 
 @contextmanager

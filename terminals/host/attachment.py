@@ -1,4 +1,4 @@
-"""Joins a real terminal to a session. The client passes its descriptors, so a key and its echo cross no socket."""
+"""Joins a real terminal to a session. The client passes its descriptor, so a key and its echo cross no socket."""
 
 import asyncio
 import os
@@ -17,9 +17,9 @@ PARTING_SECONDS = 2.0
 
 
 class Attachment:
-    def __init__(self, session: Session, display: int, keyboard: int | None = None) -> None:
-        self._session, self._keyboard = session, keyboard
-        self._output = Outlet(display, self._catch_up)
+    def __init__(self, session: Session, lent: int, *, takes_keys: bool) -> None:
+        self._session, self._keyboard = session, lent if takes_keys else None
+        self._output = Outlet(lent, self._catch_up)
         self._is_behind = False
         self._missed_primary = False  # it was painted while a full-screen program hid the primary screen
         self._ended = asyncio.Event()

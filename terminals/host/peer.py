@@ -23,7 +23,7 @@ class Peer:
     async def receive(self) -> tuple[Any, ...]:
         while len(self._received) < (end := LENGTH_BYTES + int.from_bytes(self._received[:LENGTH_BYTES])):
             await self._readable()
-            data, descriptors, *_ = socket.recv_fds(self._socket, 65536, 2)
+            data, descriptors, *_ = socket.recv_fds(self._socket, 65536, 1)
             self.descriptors += descriptors
             if not data:
                 raise ConnectionResetError

@@ -47,7 +47,7 @@ class Requests:
             await self.close(peer, name)
         if name in self.held or len(self.held) >= MOST_TERMINALS:
             raise BrainError("too-many", f"{name} cannot be added to {len(self.held)} terminals; close some first")
-        record = Terminal(**fields | {"name": name, "opened_by": peer.agent})
+        record = Terminal(**fields)._replace(name=name, opened_by=peer.agent)
         self.held[name] = session = Session(record, Launch(**launch), umask)
         try:
             self._save()
@@ -110,7 +110,7 @@ class Requests:
     async def attach(self, peer: Peer, name: str, columns: int, rows: int) -> Any:
         self._require_owner(peer, name)
         session = self._session(name)
-        attachment = Attachment(session, *peer.descriptors[: 1 if peer.agent else 2])
+        attachment = Attachment(session, peer.descriptors[0], takes_keys=peer.agent is None)
         await attachment.run(peer, columns, rows)
         return attachment.outcome, session.record.exit_code
 

@@ -6,8 +6,11 @@ They come from the screen. In the bytes, a colour or a redraw in the middle of a
 import os
 import re
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
+from time import monotonic
 
+from brain.redaction.project import redactor_for
 from terminals.records import Launch, Terminal
 from terminals.screen.screen import Screen
 
@@ -19,10 +22,10 @@ _BEFORE_A_CLEAR = re.compile(rb"(?=\x1b(?:c|\[H|\[[23]J|\[\?(?:1049|1047|47)h))"
 
 class Transcript:
     def __init__(self, screen: Screen, record: Terminal, launch: Launch) -> None:
-        from brain.redaction.project import redactor_for
-
         self._screen, self._next = screen, screen.mark(0, 0)
-        self._redacting = redactor_for(Path(launch.root), launch.env).stream()
+        self._find_redactor = partial(redactor_for, Path(launch.root), launch.env)
+        self._redactor, self._next_look = self._find_redactor(), 0.0
+        self._redacting = self._redactor.stream()
         self._name = os.path.basename(str(record.transcript))  # the host runs in its folder
 
     def feed(self, data: bytes) -> None:
@@ -32,17 +35,30 @@ class Transcript:
                 self._screen.feed(part[start : start + _PIECE_BYTES])
                 if not self._screen.is_alternate:
                     lines.append(self._take_lines(self._screen.whole_line(self._screen.cursor[1])[0]))
-        self._write(self._redacting.feed("".join(lines).encode()))
+        if any(lines):
+            self._write(self._redacted("".join(lines)))
 
     def flush(self) -> None:
         """With the unfinished line, and any below it."""
         rest = self._screen.text((self._next.position or (0, 0))[1])
-        self._write(self._redacting.feed(f"{rest}\n".encode() if rest else b"") + self._redacting.finish())
+        self._write(self._redacted(f"{rest}\n" if rest else "") + self._redacting.finish())
+
+    def _redacted(self, text: str) -> bytes:
+        """A secret file may be newer than the terminal. Looking for one gets a tenth of the time at most."""
+        held = b""
+        if (started := monotonic()) >= self._next_look:
+            if (redactor := self._find_redactor()) is not self._redactor:
+                held, self._redactor, self._redacting = self._redacting.finish(), redactor, redactor.stream()
+            self._next_look = started + 10 * (monotonic() - started)
+        return held + self._redacting.feed(text.encode())
 
     def _take_lines(self, end: int) -> str:
         first = (self._next.position or (0, 0))[1]
         self._next = self._screen.mark(0, end)
-        return f"{self._screen.text(first, end - 1)}\n" if first < end else ""
+        last = end - 1
+        while last >= first and not self._screen.text(last, last):  # a screen's text has no blank lines at its end
+            last -= 1
+        return (f"{self._screen.text(first, last)}\n" if first <= last else "") + "\n" * (end - 1 - last)
 
     def _write(self, data: bytes) -> None:
         if data:
