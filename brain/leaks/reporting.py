@@ -27,7 +27,7 @@ class Reporter:
 
     def undismissed(self, findings: Sequence[Finding]) -> list[Finding]:
         with self._ledger.state(DISMISSED) as table:
-            dismissed = {str(key).rpartition("/")[2] for key, _ in table.items()}
+            dismissed = {key.rpartition("/")[2] for (key,), _ in table.items()}
         return [finding for finding in findings if finding.id not in dismissed]
 
     def files_raised(self) -> set[str]:

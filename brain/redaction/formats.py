@@ -5,13 +5,16 @@ from collections.abc import Callable, Iterator
 
 from brain.redaction.assignments import Span, find_assigned
 from brain.redaction.files import Syntax
-from brain.redaction.secrets import has_letter_and_digit, is_placeholder
+from brain.redaction.secrets import has_letter_and_digit, is_placeholder, is_random
 
 KEY_FORMATS = {
     ("akia", "asia"): r"A[KS]IA[A-Z0-9]{16}\b",  # AWS
     ("ghp_", "gho_", "ghu_", "ghs_", "ghr_"): r"gh._[A-Za-z0-9]{30,}",
     ("github_pat_",): r"github_pat_\w{30,}",
-    ("glpat-",): r"glpat-[\w-]{20,}",
+    ("glpat-", "glrt-", "gldt-"): r"gl(?:pat|rt|dt)-[\w-]{20,}",  # GitLab
+    ("xai-", "pplx-", "r8_"): r"(?:xai-|pplx-|r8_)[A-Za-z0-9]{36,}",  # xAI, Perplexity, Replicate
+    ("lin_api_", "ntn_", "sbp_"): r"(?:lin_api|ntn|sbp)_[A-Za-z0-9]{40,}",  # Linear, Notion, Supabase
+    ("dckr_pat_", "hvs."): r"(?:dckr_pat_|hvs\.)(?=[\w-]{0,90}\d)[\w-]{24,}",  # Docker Hub, Vault
     ("xox", "xapp-"): r"(?:xox[abeprs]|xapp)-\d[\w-]{9,}",  # Slack
     ("sk-",): r"sk-(?:(?:ant|proj|svcacct|admin|or)-[\w-]{20,}|[A-Za-z0-9]{20,})",  # Anthropic, OpenAI
     (
@@ -29,10 +32,14 @@ KEY_FORMATS = {
     ("age-secret",): r"AGE-SECRET-KEY-1[A-Z0-9]{50,}",
     ("eyj",): r"eyJ[\w-]{8,}+\.eyJ[\w-]{8,}+\.[\w-]*",  # JSON web token
 }
-KNOWN_KEY = re.compile(r"(?:(?<![\w-])|(?<=\\n))(?:" + "|".join(KEY_FORMATS.values()) + ")", re.ASCII)
+KNOWN_KEY = re.compile(
+    r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%[0-9A-F]{2}))(?:" + "|".join(KEY_FORMATS.values()) + ")", re.ASCII
+)
 URL_PASSWORD = re.compile(r"""://[^\s/:@"'`]{0,128}+:([^\s/"'`]{1,256})@(?=[\w\[${%])""")
 WEBHOOK = re.compile(r"(?:hooks\.slack\.com/services/\w{1,20}/\w{1,20}|/api/webhooks/\d{1,24})/([\w-]{20,})")
-AUTHORIZATION = re.compile(r"(?:[Bb]earer|Basic|Token) ([\w.~+/-]{16,2000}+=*)", re.ASCII)
+URL_TOKEN = re.compile(r"://([A-Za-z0-9]{24,256})@")
+CURL_PASSWORD = re.compile(r"""(?:-u|--user) ["']?[^\s:"']{1,128}+:([^\s"'`]{1,256})""")
+AUTHORIZATION = re.compile(r"(?:(?i:bearer)|Basic|(?i:authorization.{1,5}?token)) ([\w.~+/-]{16,}+=*)", re.ASCII)
 KEY_HEADER = re.compile(r"-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----")
 # What may lie between the lines of a key: the quotes, joins, escapes and comment marks of the file around it.
 KEY_GAP = r"""(?: [\s"'`+,.;#>*|] | //(?=\s) | \\{1,2}[nr]? | \b[bru](?=["'])
@@ -49,6 +56,19 @@ def _find_known_key(text: str, position: int, _: Syntax) -> Iterator[Span]:
 def _find_url_password(text: str, position: int, _: Syntax) -> Iterator[Span]:
     if (url := URL_PASSWORD.match(text, position)) and not is_placeholder(url[1]):
         yield url.span(1)
+    elif (url := URL_TOKEN.match(text, position)) and is_random(url[1]):
+        yield url.span(1)
+
+
+def _find_curl_password(text: str, position: int, _: Syntax) -> Iterator[Span]:
+    """To other programs, as in `docker run -u app:app`, the option means a user and a group."""
+    login = CURL_PASSWORD.match(text, position)
+    if (
+        login
+        and "curl " in text[max(0, position - 200) : position].rpartition("\n")[2]
+        and not is_placeholder(login[1])
+    ):
+        yield login.span(1)
 
 
 def _find_webhook(text: str, position: int, _: Syntax) -> Iterator[Span]:
@@ -75,8 +95,9 @@ def _find_private_key(text: str, position: int, _: Syntax) -> Iterator[Span]:
 TRIGGERS: dict[str, Callable[[str, int, Syntax], Iterator[Span]]] = {
     **{start: _find_known_key for starts in KEY_FORMATS for start in starts},
     **dict.fromkeys(("hooks.slack", "/api/webhooks"), _find_webhook),
-    **dict.fromkeys(("bearer ", "basic "), _find_authorization),
+    **dict.fromkeys(("bearer ", "basic ", "authorization"), _find_authorization),
     **dict.fromkeys(("pass", "pwd", "secret", "token", "key", "credential"), find_assigned),
+    **dict.fromkeys(("-u ", "--user "), _find_curl_password),
     "://": _find_url_password,
     "-begin ": lambda text, position, syntax: _find_private_key(text, position - 4, syntax),
 }

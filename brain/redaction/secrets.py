@@ -26,12 +26,13 @@ TEMPLATE = re.compile(
 )
 PLACEHOLDER = re.compile(
     r"""[\W_x]* | your[\W_].* | .*[\W_]here | (?:my|the|new|old|current)?[\W_]?pass(?:word|wd)? | pwd?
-    | none | null | nil | undefined | true | false | yes | no | on | off | required | optional | string | str""",
+    | none | null | nil | undefined | true | false | yes | no | on | off | required | optional | string | str
+    | [~^<>=]{0,2} \d{1,3}\.\d{1,3}\.\d{1,3}""",  # the last is the version of a package such as `zxcvbn-password`
     re.VERBOSE | re.IGNORECASE,
 )
 NAMES_A_SECRET = re.compile(r"pass(?:word|wd|phrase)|secret|token|key|credential", re.IGNORECASE)
 NAME_OR_PATH = re.compile(r"[~./_-]*[A-Za-z]+(?:[_./:-]+[A-Za-z]+)*_*")
-NO_KEY = re.compile(r" |^[a-z-]+:")  # `user:9f2c...` is what a record is looked up by
+NO_KEY = re.compile(r" |^[a-z-]+:|\w\(\w+,|\}\]")  # words, what a record is looked up by, or code
 SYLLABLES = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z]{4,}(?![a-z])|[_./: -]")
 
 

@@ -16,7 +16,12 @@ SECRETS = [
     ("API_TOKEN=@", RANDOM * 20),
     ("  password: @", "hunter2"),
     ("The password is @.", "hunter2"),
-    ("Authorization: Bearer @", RANDOM),
+    ("Authorization: Bearer @", RANDOM * 60),
+    ('{"Authorization": "token @"}', RANDOM),
+    ("curl -s -u admin:@ localhost", "swordfish"),
+    ("?next=%2F%3Ft%3D@", "ghp_" + RANDOM),
+    ("backup_@.txt", "ghp_" + RANDOM),
+    ("with @", "xai-" + RANDOM),
     (f"{BEGIN}\n@\n@\n{END}\n", RANDOM),
     (f'k = ("{BEGIN}\\n"\n  "@\\n"\n  "{END}")', RANDOM),
 ]
@@ -30,6 +35,9 @@ CODE = [
     'query = "password=" + value + "&x"',
     "token: ${{ secrets.TOKEN }}",
     'key = "user_id"',
+    '"pbkdf2-password": "^1.2.1",',
+    "docker run -u app:app shop",
+    '{"./to-property-key":159}],130:[function(require,module,exports){',
 ]
 
 
