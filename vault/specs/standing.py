@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from vault.links import file_stem
+from vault.markdown import MAX_HEADING_CHARACTERS
 from vault.note import Note
 from vault.specs.layouts import Folder, backlog_task, folder_of
 from vault.specs.lifecycle import DONE, IN_PROGRESS, TO_DO
@@ -27,7 +28,7 @@ class Standing(NamedTuple):
 def standing_of(note: Note) -> Standing | None:
     """For a note that says it is a spec, or has its place in another tool's folder."""
     if task := backlog_task(note.path):
-        return Standing("task", note.title, task.status or stated_status(note), [task.id])
+        return Standing("task", _task_title(note), task.status or stated_status(note), [task.id])
     if note.type != "decision" and (folder := folder_of(note.path)):
         return _in_folder(note, folder)
     return Standing("spec", note.title, stated_status(note)) if note.type == "spec" else None
@@ -41,6 +42,12 @@ def stated_status(note: Note) -> str:
     status = note.front_matter.first("status") or next(written, "")
     words = None if status.startswith(("[", "{")) else _STATUS_WORDS.match(status)
     return words[1].casefold()[:MAX_STATUS_CHARACTERS] if words else ""
+
+
+def _task_title(note: Note) -> str:
+    lines = note.lines[:HEADER_LINES] if note.front_matter.warning else ()
+    written = (line.removeprefix("title:").strip(" \"'") for line in lines if line.startswith("title:"))
+    return next(written, "")[:MAX_HEADING_CHARACTERS] or note.title
 
 
 def _in_folder(note: Note, folder: Folder) -> Standing:

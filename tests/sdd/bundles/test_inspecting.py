@@ -1,0 +1,106 @@
+import pytest
+
+from brain.errors import BrainError
+from brain.tasks import Link
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "kind"),
+    [
+        ("03-design.md", "spec: lock", "spec: other", "mismatched-id"),
+        ("03-design.md", "phase: design", "phase: brief", "mismatched-id"),
+        ("lock.md", "level:", "task: nothing\nlevel:", "mismatched-id"),
+        ("04-tasks.md", "## Tasks", "## Tasks\n- R9: t-1", "mismatched-id"),
+        ("02-spec.md", "## Requirements", "## Requirements\n- R1: a\n- **r-01**: b", "duplicate-id"),
+        ("06-verify.md", "status: pending", "status: done", "lifecycle"),
+        ("lock.md", "phase: brief", "phase: soon", "lifecycle"),
+        ("lock.md", "status: draft", "status: active", "lifecycle"),
+        ("01-brief.md", "## Goal", "[[Nowhere]]", "broken-link"),
+        ("01-brief.md", "## Goal", "[[Login#Nothing]] [[Login#Risks]] [a](../../../shop/)", "broken-link"),
+        ("05-execution.md", "spec: lock", "spec: lock: two", "front-matter"),
+        ("lock.md", "title: Lock accounts", "title: Plan: phase two", "front-matter"),
+    ],
+)
+def test_each_fault_is_reported_once_where_it_is(full, name, old, new, kind):
+    full.edit(f"lock/{name}", old, new)
+    before = full.files()
+    assert full.faults("lock") == [(kind, name)]
+    assert full.files() == before
+
+
+def test_missing_and_copied_notes(full):
+    full.put("lock/02-spec 1.md", full.text("lock/02-spec.md"))
+    (full.repo.root / "docs/specs/lock/03-design.md").unlink()
+    assert {kind for kind, _ in full.faults("lock")} == {"duplicate-id", "missing-phase", "broken-link"}
+    (full.repo.root / "docs/specs/lock/lock.md").unlink()
+    assert ("missing-phase", "01-brief.md") in full.faults("docs/specs/lock/01-brief.md")
+
+
+def test_two_specs_with_one_id(lite):
+    lite.put("copy.md", lite.text("lock.md"))
+    assert lite.faults("copy") == [("duplicate-id", "copy.md")]
+    with pytest.raises(BrainError, match=r"ambiguous.*copy\.md.*lock\.md"):
+        lite.specs.inspect("lock")
+
+
+def test_a_spec_is_found_by_any_of_its_names(bench):
+    path = bench.specs.create("full", "lock", "Lock accounts", id="AUTH-7").path
+    for name in ("auth-7", "lock", "lock accounts", "docs/specs/lock/", "docs/specs/lock/02-spec.md", path):
+        assert bench.specs.inspect(name).path == path
+    for name in ("", ".", "nothing"):
+        with pytest.raises(BrainError, match="no spec is named"):
+            bench.specs.inspect(name)
+
+
+def test_requirements_are_traced_to_tasks_and_evidence(lite):
+    others = "- [ ] **R2** b\n  - a detail\n- R3. c\n- R4: d\n- R5: e\n\n```\n- R6: code\n```\n%% - R7: comment %%"
+    lite.edit("lock.md", "lock the account.\n", f"lock the account.\n{others}\n")
+    lite.task("linked", "docs/specs/lock.md#r1")
+    lite.task("elsewhere", "docs/specs/other.md#R2")
+    lite.board.link("elsewhere", [Link("spec", "lock")])
+    lite.board.create("Unchecked", id="named")
+    lite.board.create("Do R4", id="titled", checks=["false"], links=[Link("spec", "docs/specs/lock.md")])
+    lite.add("lock.md", "Tasks", "- R3: named (not linked)")
+    lite.add("lock.md", "Evidence", "- R2: trust me\n- R5: see `tests/test_auth.py`")
+    lite.finish("linked")
+    lite.finish("named")
+    lite.board.waive("titled", "tried by hand")
+    progress = lite.specs.inspect("lock")
+    assert [(each.id, each.tasks, len(each.evidence)) for each in progress.requirements] == [
+        ("R1", ["linked"], 1),
+        ("R2", [], 0),
+        ("R3", ["named"], 0),
+        ("R4", ["titled"], 1),
+        ("R5", [], 1),
+    ]
+    lacks = [(each.kind, each.message[:2]) for each in progress.findings if each.kind.startswith("no-")]
+    assert lacks == [("no-task", "R2"), ("no-evidence", "R2"), ("no-evidence", "R3"), ("no-task", "R5")]
+
+
+def test_the_task_and_not_the_note_is_the_authority(lite):
+    lite.board.create("All of it", id="lock", checks=["true"])
+    assert (lite.specs.inspect("lock").status, lite.faults("lock")) == ("draft", [])
+    lite.board.claim("lock")
+    assert (lite.specs.inspect("lock").status, lite.faults("lock")) == ("active", [("lifecycle", "lock.md")])
+    lite.edit("lock.md", "status: draft\nphase: spec", "status: closed\nphase: closing")
+    assert [each.status for each in lite.specs.listed(["open"])] == ["active"]
+    assert "closed, but task lock is claimed" in str(lite.specs.inspect("lock").faults[-1])
+    lite.board.complete("lock")
+    assert ([each.status for each in lite.specs.listed()], lite.specs.open(), lite.faults("lock")) == (
+        ["closed"],
+        [],
+        [],
+    )
+
+
+def test_changed_code_is_drift_and_moved_code_is_not(lite, shop_files):
+    lite.add("lock.md", "Goal", "Change `shop/auth.py::require_login`.")
+    lite.repo.commit()
+    lite.repo.write({"shop/auth.py": "import os\n\n\n" + shop_files["shop/auth.py"]})
+    assert lite.faults("lock") == []
+    lite.repo.write({"shop/auth.py": shop_files["shop/auth.py"].replace("is None", "is False")})
+    assert lite.faults("lock") == [("drift", "lock.md")]
+    with pytest.raises(BrainError, match="require_login has changed"):
+        lite.specs.advance("lock")
+    lite.repo.project().confirm("docs/specs/lock.md")
+    assert lite.specs.advance("lock")[1].phase == "tasks"

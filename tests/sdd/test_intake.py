@@ -1,0 +1,41 @@
+import pytest
+
+from brain.errors import UsageError
+from sdd.intake import Method, Signals, assess
+
+
+@pytest.mark.parametrize(
+    ("signals", "method"),
+    [
+        (Signals(reversible=True), "direct"),
+        (Signals(), "task"),
+        (Signals(2, reversible=True), "task"),
+        (Signals(3), "task"),
+        (Signals(4, reversible=True), "sdd-lite"),
+        (Signals(7, sensitive=True, uncertain=True), "sdd-lite"),
+        (Signals(reversible=True, external_effect=True), "sdd-lite"),
+        (Signals(reversible=True, sensitive=True), "sdd-lite"),
+        (Signals(reversible=True, uncertain=True), "sdd-lite"),
+        (Signals(reversible=True, multi_actor=True), "sdd-lite"),
+        (Signals(8), "sdd-full"),
+        (Signals(reversible=True, architecture=True), "sdd-full"),
+        (Signals(sensitive=True, uncertain=True, multi_actor=True), "sdd-full"),
+    ],
+)
+def test_the_lightest_method_that_fits(signals, method):
+    found = assess("Do it", signals)
+    assert (found.method, found.recommends_adr) == (method, method == "sdd-full")
+    assert found.reasons
+
+
+def test_a_forced_choice_stands_beside_the_recommendation():
+    found = assess("Do it", Signals(9, architecture=True), Method.DIRECT)
+    assert (found.method, found.recommended, found.forced) == ("direct", "sdd-full", "direct")
+    assert found.recommends_adr
+    assert found.reasons == ["it changes the architecture", "9 steps (8 or more)"]
+
+
+@pytest.mark.parametrize(("summary", "steps"), [(" ", 1), ("Do it", 0), ("Do it", -3)])
+def test_wrong_usage(summary, steps):
+    with pytest.raises(UsageError):
+        assess(summary, Signals(steps))
