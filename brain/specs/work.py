@@ -45,8 +45,8 @@ def own_task_ids(spec: Spec) -> list[str]:
 
 
 def requirements_of(task: Task, spec: Spec) -> set[str]:
-    """The keys of those that it is linked to, as `R1` or `SPEC#R1`, or that its title names."""
-    parts, names = (target.rpartition("#") for target in task.linked("requirement")), {"", *_names(spec)}
+    """The keys of those that it is linked to, as `SPEC#R1`, or that its title names."""
+    parts, names = (target.rpartition("#") for target in task.linked("requirement")), _names(spec)
     return requirements_named(" ".join([task.title, *(id for name, _, id in parts if name_key(name) in names)]))
 
 

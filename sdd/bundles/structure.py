@@ -59,7 +59,7 @@ def _requirement_ids(bundle: Bundle) -> Iterator[Finding]:
 
 def _lifecycle(bundle: Bundle) -> Iterator[Finding]:
     spec, phases, position = bundle.spec, bundle.phases, bundle.position
-    if spec.phase not in phases:
+    if not spec.phase or spec.phase not in phases:
         message = f"its phase is {spec.phase or 'not given'}; set `phase` to one of {', '.join(phases)}"
         yield Finding("lifecycle", spec.path, line_of(bundle.primary, "phase"), message)
         return
