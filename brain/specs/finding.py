@@ -10,7 +10,7 @@ from typing import NamedTuple
 from brain.errors import BrainError
 from brain.governance.citations import is_real
 from brain.lookup import Ambiguous, Place
-from brain.specs.status import status_of
+from brain.specs.status import stated_status
 from brain.store.mentions import MentionReader
 from brain.store.query import Query, Source
 from vault.front_matter import FrontMatter, read_front_matter
@@ -93,7 +93,7 @@ def _without_suffix(path: str) -> str:
 
 def _foreign(query: Query, folder: Folder, notes: list[Source]) -> Spec:
     notes = sorted([*notes, *filter(None, [query.source(folder.checklist)])], key=lambda each: each.path != folder.head)
-    return Spec(folder.name, folder.tool, status_of(query, notes[0]), None, notes)
+    return Spec(folder.name, folder.tool, stated_status(query, notes[0]), None, notes)
 
 
 def _in_one_folder(query: Query, notes: list[Source]) -> Iterator[Spec]:

@@ -9,10 +9,9 @@ from brain.specs.reading import statements_of
 from brain.store.query import Query
 from brain.tasks import Task
 from brain.tasks.reading import TaskReader
-from vault.specs.lifecycle import ACTIVE, CLOSED, DONE, DRAFT, IN_PROGRESS, PHASES, RETIRED
+from vault.specs.lifecycle import ACTIVE, DONE, DRAFT, FINISHED, IN_PROGRESS, PHASES, status_by_tasks
 from vault.specs.requirements import requirements_named
 
-_FINISHED = frozenset({CLOSED, DONE, "complete", "completed", "implemented", "archived", "current", *RETIRED})
 _UNDER_WAY = frozenset({DRAFT, ACTIVE, IN_PROGRESS, "proposed"})
 
 
@@ -22,20 +21,15 @@ class Work(NamedTuple):
 
     @property
     def status(self) -> str | None:
-        stated, states = self.spec.status, {task.status for task in self.tasks}
-        if stated in RETIRED or not states:
-            return stated
-        if stated in _FINISHED:
-            return stated if states == {"completed"} else ACTIVE
-        return stated if states == {"open"} else ACTIVE
+        return status_by_tasks(self.spec.status, {task.status for task in self.tasks})
 
     @property
     def is_open(self) -> bool:
         if self.spec.format in PHASES:
-            return self.status not in _FINISHED
+            return self.status not in FINISHED
         if checklist := next((note for note in self.spec.notes if note.kind == "task"), None):
             # spec-kit writes `Draft` once, and never comes back to it.
-            return checklist.status != DONE and self.status not in _FINISHED
+            return checklist.status != DONE and self.status not in FINISHED
         return self.status in _UNDER_WAY
 
 

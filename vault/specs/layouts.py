@@ -16,7 +16,9 @@ _SPEC_KIT_FEATURE = re.compile(
 )
 _CONSTITUTION = re.compile(r"(?:.*/)?\.specify/memory(?=/(?P<name>constitution)\.md$)", re.I)
 _BACKLOG_TASK = re.compile(
-    r"(?:^|/)(?P<archive>archive/)?(?P<folder>tasks|completed|drafts)/(?P<id>[a-z][\w-]*?-\d+(?:\.\d+)*) - [^/]*$", re.I
+    r"(?:^|/)(?P<home>\.?backlog/)?(?P<archive>archive/)?(?P<folder>tasks|completed|drafts)/"
+    r"(?P<id>[a-z][\w-]*?-\d+(?:\.\d+)*)(?(home)[ .-]| - )[^/]*$",
+    re.I,
 )
 
 

@@ -1,6 +1,7 @@
 """The levels, phases and statuses of a spec, and the names of its files."""
 
 import posixpath
+from collections.abc import Set
 from typing import Literal
 
 Level = Literal["lite", "full"]
@@ -16,6 +17,14 @@ ARCHIVED = "archived"
 
 # A spec with one of these says nothing about today's code.
 RETIRED = frozenset({"superseded", "rejected", "deprecated", "withdrawn", "abandoned", "cancelled"})
+FINISHED = frozenset({CLOSED, DONE, "complete", "completed", "implemented", ARCHIVED, "current", *RETIRED})
+
+
+def status_by_tasks(stated: str | None, states: Set[str | None]) -> str | None:
+    """The states of a spec's tasks overrule what its note says."""
+    if stated in RETIRED or not states:
+        return stated
+    return stated if states == {"completed" if stated in FINISHED else "open"} else ACTIVE
 
 
 def status_in(phase: str) -> str:

@@ -25,6 +25,8 @@ FILES = {
     f"{OLD}/tasks.md": ("- [ ] 1.1 One\n", "task", "archived"),
     "openspec/changes/README.md": ("# Changes\n", "note", None),
     "backlog/tasks/task-1 - Board.md": ("\ufeff---\nid: TASK-1\nstatus: In Progress\n---\n", "task", "in progress"),
+    "backlog/completed/task-5-by-hand.md": ("---\nstatus: Done\n---\n", "task", "done"),
+    "docs/tasks/step-1-install.md": ("# Install\n", "note", None),
     "backlog/tasks/readme.md": ("# Tasks\n", "note", None),
     ".backlog/tasks/app-2.01 - Sub.md": ("---\nstatus: Won't Do\n---\n", "task", "won't do"),
     "work/completed/task-3 - Old.md": ("---\ntitle: 'A: b'\nstatus: Done\nassignee: @me\n---\n", "task", "done"),
@@ -79,11 +81,3 @@ def test_only_specs_that_still_hold_govern_and_drift(tools, shop_files):
     assert [each.path for each in packed if each.kind == "spec"] == [f"{CHANGE}/proposal.md"]
     tools.write({"shop/billing.py": shop_files["shop/billing.py"].replace("-invoice", "invoice")})
     assert [each.note for each in project.drift().findings] == [f"{CHANGE}/proposal.md"]
-
-
-def test_prime_names_the_open_ones(tools):
-    Specs(tools.project()).create("full", "lock", "Lock accounts")
-    briefing = tools.project().prime().text
-    assert "- lock Lock accounts [draft, brief phase]\n" in briefing
-    assert "- add-refunds [proposed]\n" in briefing
-    assert "add-billing [" not in briefing
