@@ -9,6 +9,8 @@ READ_SIZE = 65536
 class Streams:
     """Those of this process. Input is kept, so that a call which a server left unanswered can read it again."""
 
+    _has_reader = True
+
     def __init__(self) -> None:
         self._input: list[bytes] = []
         self._unread: list[bytes] = []
@@ -20,6 +22,12 @@ class Streams:
         self._input.append(os.read(STDIN, READ_SIZE))
         return self._input[-1]
 
+    def read_once(self) -> bytes:
+        """For a filter, whose input may have no end: nothing is kept, and it ends when its reader has left."""
+        piece = self.read() if self._has_reader else b""
+        self._input = []
+        return piece
+
     def rewind(self) -> None:
         self._unread = self._input[::-1]
 
@@ -28,7 +36,7 @@ class Streams:
             with open(stream, "wb", closefd=False) as output:
                 output.write(data)
         except BrokenPipeError:
-            pass  # a reader that has left, as `head` does, has all that it wanted
+            self._has_reader = False  # a reader that has left, as `head` does, has all that it wanted
 
     def terminal_size(self, stream: int) -> tuple[int, int] | None:
         """Columns and rows, or None if the stream is no terminal."""

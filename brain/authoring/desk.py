@@ -19,7 +19,6 @@ from vault.saving import NoteFiles, SavedMeanwhile
 
 ATTEMPTS = 3
 MAX_EVIDENCE = 20
-_RULES_ONLY = Redactor()
 
 Answer = TypeVar("Answer")
 
@@ -82,7 +81,7 @@ class Desk:
             raise BrainError("not-indexed", f"{path} was not kept, as no search would find it ({cause}); {advice}")
 
 
-def safe_text(text: str, name: str, limit: int, redactor: Redactor = _RULES_ONLY) -> str:
+def safe_text(text: str, name: str, limit: int, redactor: Redactor) -> str:
     """A user's text, without secrets and control characters."""
     if len(text) > limit:
         raise UsageError(f"{name} may have {limit:,} characters, and has {len(text):,}; shorten it")

@@ -9,7 +9,6 @@ from brain.catalog.files import Files
 from brain.catalog.integrations import added_integrations, read_integrations
 from brain.catalog.items import Item, collate
 from brain.errors import SkipFile, UsageError
-from brain.redaction.text import redact
 
 
 class Shelves(NamedTuple):
@@ -51,10 +50,10 @@ def items_of(files: Files, env: Mapping[str, str], kind: str) -> list[Item]:
             found += SHELVES[kind].read(files, kind, path)
         except SkipFile as reason:
             found.append(Item(kind, path, (path,), problem=str(reason)))
-    return with_builtins(collate(map(_redacted, found)), kind)
+    return with_builtins(collate(_redacted(item, files.screen.redactor.text) for item in found), kind)
 
 
-def _redacted(item: Item) -> Item:
+def _redacted(item: Item, redact: Callable[[str], str]) -> Item:
     """Names too, and whatever an escape in YAML or TOML hid when the file was redacted."""
     return item._replace(
         id=redact(item.id),

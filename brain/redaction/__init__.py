@@ -1,6 +1,8 @@
-"""Masks secrets.
+"""Replaces secrets with `[REDACTED]` before text is stored or shown, and leaves every line where it was.
 
-`text` masks secrets before any text is stored. In `db = connect(password="hunter2", token=args.token)` one
-scan finds the words `pass` and `token`. Each ends a name that is being given a value. The first value is a literal
-and becomes `"[REDACTED]"`; the second is code and stays.
+`project` finds a `.env` with `DEBUG=true` and `DB_PASSWORD=plum47`. `values` picks out `plum47`, which becomes a
+literal of the project's `redactor`. In `connect("plum47", password="hunter2", token=args.token)`, one scan of `text`
+then finds that literal, and the words `pass` and `token`. `assignments` sees that each word ends a name that is being
+given a value, and `secrets` judges them: the first is a literal and is masked, the second is code and stays. `formats`
+knows the keys that need no name, `structured` does the same for JSON, and `stream` for bytes that come in chunks.
 """

@@ -56,7 +56,7 @@ def _find_known_key(text: str, position: int, _: Syntax) -> Iterator[Span]:
 def _find_url_password(text: str, position: int, _: Syntax) -> Iterator[Span]:
     if (url := URL_PASSWORD.match(text, position)) and not is_placeholder(url[1]):
         yield url.span(1)
-    elif (url := URL_TOKEN.match(text, position)) and is_random(url[1]):
+    if (url := URL_TOKEN.match(text, position)) and is_random(url[1]):
         yield url.span(1)
 
 

@@ -143,6 +143,14 @@ def test_turn_belongs_to_the_task_that_its_session_held(repo):
     assert [each.number for each in usage(repo, task="given").spent] == [1, 6]
 
 
+def test_session_that_a_fleet_has_named(repo):
+    file = claude_file(repo.root, "7871ed7f-a918-4f5f-a3dc-0a78f0fffe19")
+    save(repo, file, [claude(repo.root, "a", at(0), 1, 1)])
+    env = repo.env | {"BRAIN_SESSION": "worker-1", "BRAIN_TASK": "t1"}
+    Ledger(repo.root, env).record("hook.start", {"transcript": file}, chain="log")
+    assert [each.task for each in usage(repo).spent] == ["t1"]
+
+
 def test_command(repo):
     assert repo.json("usage")["sessions"] == []
     for number, name in enumerate(["old", "new\x1b[2J"]):
