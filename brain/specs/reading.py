@@ -11,7 +11,7 @@ from vault.specs.lifecycle import PHASES, phase_stem
 from vault.specs.requirements import Statement, read_statements
 
 _BY_STEM = {phase_stem(phase): phase for phase in PHASES["full"]}
-_parsed = lru_cache(maxsize=512)(parse_note)
+_parsed = lru_cache(maxsize=2048)(parse_note)
 
 
 def note_of(query: Query, source: Source) -> Note:

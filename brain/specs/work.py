@@ -10,7 +10,7 @@ from brain.store.query import Query
 from brain.tasks import Task
 from brain.tasks.reading import TaskReader
 from vault.specs.lifecycle import ACTIVE, DONE, DRAFT, FINISHED, IN_PROGRESS, PHASES, status_by_tasks
-from vault.specs.requirements import requirements_named
+from vault.specs.requirements import requirement_key
 
 _UNDER_WAY = frozenset({DRAFT, ACTIVE, IN_PROGRESS, "proposed"})
 
@@ -39,9 +39,9 @@ def own_task_ids(spec: Spec) -> list[str]:
 
 
 def requirements_of(task: Task, spec: Spec) -> set[str]:
-    """The keys of those that it is linked to, as `SPEC#R1`, or that its title names."""
+    """The keys of those that it is linked to, as `SPEC#R1`."""
     parts, names = (target.rpartition("#") for target in task.linked("requirement")), _names(spec)
-    return requirements_named(" ".join([task.title, *(id for name, _, id in parts if name_key(name) in names)]))
+    return {requirement_key(id) for name, _, id in parts if name_key(name) in names}
 
 
 def _names(spec: Spec) -> list[str]:

@@ -12,6 +12,7 @@ from sdd.bundles.reading import Bundle, line_of
 from vault.specs.requirements import Statement, requirement_key
 
 _POINTER = re.compile(r"`[^`]+`|\[\[.+\]\]|\]\(.+\)|https?://\S")  # to something that a reader can look at
+NO_REQUIREMENTS = "it has no requirements; list them as `- R1: TEXT` under `## Requirements`"
 
 Lack = tuple[str, FindingKind, str, int, str]  # the phase that must make it good, then as in a finding
 
@@ -61,7 +62,7 @@ def _lacks(bundle: Bundle, requirements: Sequence[Requirement]) -> Iterator[Lack
     for each in unnumbered:
         yield "spec", "unwritten", each.path, each.line, "this requirement has no id; start it with one such as `R1:`"
     if not requirements and not unnumbered:
-        yield "spec", "unwritten", bundle.path_of("spec"), 1, "it has no requirements; list them as `- R1: TEXT`"
+        yield "spec", "unwritten", bundle.path_of("spec"), 1, NO_REQUIREMENTS
     for id, text, path, line, tasks, evidence in requirements:
         if not text:
             yield "spec", "unwritten", path, line, f"{id} says nothing; write it"

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from vault.markdown import Heading
 from vault.note import Note
 
 Role = Literal["requirement", "task", "evidence"]
@@ -11,7 +12,6 @@ Role = Literal["requirement", "task", "evidence"]
 _ID = r"(?:R|FR|NFR|REQ)-?\d{1,6}(?:\.\d{1,3})*"
 _MARKS = r"[\s>]*(?:#{1,6}|[-*+]|\d+[.)]|\|)?\s*(?:\[.\]\s*)?"
 _STATEMENT = re.compile(rf"{_MARKS}[*_`]*({_ID}(?:[*_`]*\s*,\s*[*_`]*{_ID})*)(?![^\W_])[*_`:.)|\s–—-]*(.*)", re.I)
-_NAMED = re.compile(rf"(?<![\w-]){_ID}(?![\w-])", re.I)
 _WORD = re.compile(r"[^\W_](?:[\w.-]*\w)?")
 _LISTED = re.compile(rf"{_WORD.pattern}(?:\s*,\s*{_WORD.pattern})*")
 _HEADINGS: dict[Role, re.Pattern[str]] = {
@@ -45,12 +45,8 @@ def requirement_key(id: str) -> str:
     return re.sub(r"(?<=[A-Z])-?0*(?=\d)", "", id.strip().upper())
 
 
-def requirements_named(text: str) -> set[str]:
-    return set(map(requirement_key, _NAMED.findall(text)))
-
-
 def read_statements(note: Note, phase: str) -> Iterator[Statement]:
-    """A heading gives the role. In a phase's own note that phase does, so a template may have any headings."""
+    """A heading gives the role. In a phase's note without that heading the phase does, so any template will do."""
     lines = note.body.prose.split("\n")
     items = {block.start_line: block for block in note.body.blocks if block.kind == "Item"}
     for number, role, is_listed in _roles(note, _PHASE_ROLES.get(phase)):
@@ -62,19 +58,21 @@ def read_statements(note: Note, phase: str) -> Iterator[Statement]:
         elif role == "requirement" and is_listed and item and item.depth == 1:
             if text := re.sub(f"^{_MARKS}", "", line).strip():
                 yield Statement(role, "", text, note.path, number)
-        elif role == "task":
-            text = " ".join(line.split())
-            yield from (Statement(role, id.upper(), text, note.path, number) for id in _NAMED.findall(line))
 
 
 def _roles(note: Note, default: Role | None) -> Iterator[tuple[int, Role, bool]]:
     """Each line that has a role, and whether its own heading gives it."""
-    headings = {heading.line: heading for heading in note.body.headings}
+    headings = {heading.line: (heading.level, _role_of(heading)) for heading in note.body.headings}
+    if any(role == default for _, role in headings.values()):
+        default = None
     trail: list[tuple[int, Role | None]] = []
     for number in range(note.front_matter.last_line + 1, len(note.lines) + 1):
         if heading := headings.get(number):
-            # A title is the user's, and may be any words.
-            roles = (role for role, words in _HEADINGS.items() if heading.level > 1 and words.match(heading.text))
-            trail = [*(outer for outer in trail if outer[0] < heading.level), (heading.level, next(roles, None))]
+            trail = [*(outer for outer in trail if outer[0] < heading[0]), heading]
         if role := next((role for _, role in reversed(trail) if role), default):
             yield number, role, bool(trail and trail[-1][1])
+
+
+def _role_of(heading: Heading) -> Role | None:
+    """A title is the user's, and may be any words."""
+    return next((role for role, words in _HEADINGS.items() if heading.level > 1 and words.match(heading.text)), None)

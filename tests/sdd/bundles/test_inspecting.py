@@ -59,22 +59,31 @@ def test_requirements_are_traced_to_tasks_and_evidence(lite):
     lite.task("elsewhere", "docs/specs/other.md#R2")
     lite.board.link("elsewhere", [Link("spec", "lock")])
     lite.board.create("Unchecked", id="named")
-    lite.board.create("Do R4", id="titled", checks=["false"], links=[Link("spec", "docs/specs/lock.md")])
-    lite.add("lock.md", "Tasks", "- R3: named (not linked)")
+    lite.task("waived", "lock#R4", ["false"])
+    lite.add("lock.md", "Tasks", "- R3: named (not linked)\n\nUploads go to R2.")
     lite.add("lock.md", "Evidence", "- R2: trust me\n- R5: see `tests/test_auth.py`")
     lite.finish("linked")
     lite.finish("named")
-    lite.board.waive("titled", "tried by hand")
+    lite.board.waive("waived", "tried by hand")
     progress = lite.specs.inspect("lock")
     assert [(each.id, each.tasks, len(each.evidence)) for each in progress.requirements] == [
         ("R1", ["linked"], 1),
         ("R2", [], 0),
         ("R3", ["named"], 0),
-        ("R4", ["titled"], 1),
+        ("R4", ["waived"], 1),
         ("R5", [], 1),
     ]
     lacks = [(each.kind, each.message[:2]) for each in progress.findings if each.kind.startswith("no-")]
     assert lacks == [("no-task", "R2"), ("no-evidence", "R2"), ("no-evidence", "R3"), ("no-task", "R5")]
+
+
+def test_requirements_under_any_heading_unless_there_is_their_own(full):
+    full.add("lock/02-spec.md", "Open questions", "- R1: Is five enough?")
+    full.add("lock/02-spec.md", "Requirements", "### R1: Five\n\n- a detail\n\n| REQ-2 | Six |")
+    assert [each.id for each in full.specs.inspect("lock").requirements] == ["R1", "REQ-2"]
+    assert full.faults("lock") == []
+    full.edit("lock/02-spec.md", "## Requirements", "## Anforderungen")
+    assert full.faults("lock") == [("duplicate-id", "02-spec.md")]
 
 
 def test_the_task_and_not_the_note_is_the_authority(lite):
