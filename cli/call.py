@@ -9,7 +9,7 @@ from typing import IO, TYPE_CHECKING, Any, cast
 
 from brain.api import Format, IndexKeeper, Project
 from brain.context.formats import compact_json, harmless
-from brain.harnesses import with_session
+from brain.sessions import with_session
 from cli.progress import StderrListener
 from cli.streams import STDERR, STDIN, STDOUT, Streams
 
@@ -30,7 +30,7 @@ class Call:
     stdin, stdout, stderr = STDIN, STDOUT, STDERR
 
     def __post_init__(self) -> None:
-        self.env = with_session(self.env)
+        self.env = with_session(self.env, self.folder)
         self.listener = StderrListener(self)
         self.cleanup.callback(self.listener.end_progress)
 

@@ -30,7 +30,7 @@ HARNESSES = (
 )
 ADAPTERS = {harness.name: harness.adapter for harness in HARNESSES if harness.adapter}
 
-__all__ = ["ADAPTERS", "HARNESSES", "Adapter", "Harness", "adapter_of", "harness_in", "with_session"]
+__all__ = ["ADAPTERS", "HARNESSES", "Adapter", "Harness", "adapter_of", "harness_in"]
 
 
 def adapter_of(name: str) -> Adapter:
@@ -41,10 +41,3 @@ def adapter_of(name: str) -> Adapter:
 
 def harness_in(env: Mapping[str, str]) -> Harness | None:
     return next((harness for harness in HARNESSES if any(map(env.get, harness.variables))), None)
-
-
-def with_session(env: Mapping[str, str]) -> Mapping[str, str]:
-    """An agent's environment, with `BRAIN_SESSION` taken from its harness's own variable unless it is set."""
-    harness = harness_in(env)
-    session = harness and env.get(harness.session_variable)
-    return {**env, "BRAIN_SESSION": session} if session and not env.get("BRAIN_SESSION") else env

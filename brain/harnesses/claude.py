@@ -5,10 +5,9 @@ from brain.harnesses.description import Adapter, Harness, Instructions, Place, S
 
 _SETTINGS = Place(".claude/settings.json", "settings.json", local=".claude/settings.local.json")
 
-# Copilot runs these hooks too, with these names for its tools and its own names for their arguments.
 TOOLS = {
     **dict.fromkeys(("Bash", "PowerShell"), tools.runs("command")),
-    "Monitor": tools.runs("command"),
+    "Monitor": lambda call: tools.runs("command")(call) if "command" in call else iter(()),
     "Read": tools.reads("file_path", "path"),
     "Grep": tools.searches("path", "glob"),
     "Write": tools.writes("file_path path", "content file_text"),
@@ -27,8 +26,8 @@ ADAPTER = Adapter(
         **claude_protocol.EVENTS,
         "PostToolUseFailure": events.TOOL_FAILED,
         "StopFailure": events.INTERRUPTED,
-        "ConfigChange": events.CHANGED,
-        "InstructionsLoaded": events.CHANGED,
+        "ConfigChange": events.SETTINGS,
+        "InstructionsLoaded": events.INSTRUCTIONS,
     },
     entry=claude_protocol.entry,
     read=claude_protocol.read,

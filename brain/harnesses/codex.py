@@ -51,6 +51,6 @@ HARNESS = Harness(
     variables=("CODEX_THREAD_ID", "CODEX_SANDBOX"),
     programs=("codex",),
     packages=("@openai/codex",),
-    session_variable="CODEX_THREAD_ID",
+    session_variable="CODEX_SESSION_ID",
     adapter=ADAPTER,
 )

@@ -11,7 +11,8 @@ from brain.harnesses.events import Event, Payload, Reply, text_in
 
 
 def _entry(event: str, command: str) -> tuple[Keys, Any]:
-    return ("hooks", event), {"type": "command", "bash": command, "timeoutSec": HOOK_SECONDS}
+    only = {"matcher": "permission_prompt|elicitation_dialog"} if event == "notification" else {}
+    return ("hooks", event), {"type": "command", **only, "bash": command, "timeoutSec": HOOK_SECONDS}
 
 
 def _read(name: str, payload: Payload) -> Event:
@@ -57,6 +58,7 @@ ADAPTER = Adapter(
         "preToolUse": events.PRE_TOOL,
         "postToolUse": events.POST_TOOL,
         "postToolUseFailure": events.TOOL_FAILED,
+        "notification": events.WAITING,
         "agentStop": events.STOP,
         "subagentStart": events.SUBAGENT_START,
         "subagentStop": events.SUBAGENT_STOP,

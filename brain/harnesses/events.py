@@ -16,7 +16,8 @@ INTERRUPTED = "interrupted"  # the turn is over, and cannot be taken up
 SUBAGENT_START = "subagent-start"
 SUBAGENT_STOP = "subagent-stop"
 COMPACT = "compact"
-CHANGED = "changed"  # instructions or settings
+INSTRUCTIONS = "instructions"  # a file of them was loaded
+SETTINGS = "settings"  # they have changed
 END = "end"
 
 
@@ -33,7 +34,7 @@ class Event(NamedTuple):
     cause: str = ""  # why it started, compacted, waits or ended, or which file changed
     model: str = ""
     transcript: str = ""
-    is_rehearsal: bool = False  # nothing will run, so nothing is to be recorded or used up
+    is_rehearsal: bool = False  # nothing comes of it, so nothing is to be recorded or used up
     was_continued: bool = False  # a hook has already kept this turn from stopping
 
 

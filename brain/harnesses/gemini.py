@@ -22,12 +22,15 @@ _NAMES = {ours: theirs for theirs, ours in EVENTS.items()}
 
 
 def _entry(event: str, command: str) -> tuple[Keys, Any]:
-    return ("hooks", event), {"hooks": [{"type": "command", "command": command, "timeout": HOOK_SECONDS * 1000}]}
+    hook = {"type": "command", "command": command, "timeout": HOOK_SECONDS * 1000}
+    # As `auto` it fires before every call of the model, whether or not anything is then compressed.
+    return ("hooks", event), ({"matcher": "manual"} if event == "PreCompress" else {}) | {"hooks": [hook]}
 
 
 def _read(name: str, payload: Payload) -> Event:
     event = claude_protocol.read(name, payload)
-    return event._replace(output=event.output.get("llmContent") if isinstance(event.output, dict) else None)
+    output = event.output.get("llmContent") if isinstance(event.output, dict) else None
+    return event._replace(output=output, is_rehearsal=(name, event.cause) == (events.COMPACT, "auto"))
 
 
 def _answer(event: Event, reply: Reply) -> Payload:
@@ -69,6 +72,5 @@ HARNESS = Harness(
     variables=("GEMINI_CLI",),
     programs=("gemini",),
     packages=("@google/gemini-cli",),
-    session_variable="GEMINI_SESSION_ID",
     adapter=ADAPTER,
 )

@@ -14,13 +14,13 @@ def _entry(event: str, command: str) -> tuple[Keys, Any]:
 
 
 def _read(name: str, payload: Payload) -> Event:
-    output = text_in(payload, "tool_output")
+    output, agent = text_in(payload, "tool_output"), text_in(payload, "agent_name", "agent_id")
     is_whole = (
         0 < len(output.encode("utf-16-le", "replace")) // 2 < _SHOWN_UNITS
         and payload.get("tool_name") != "ReadMediaFile"
     )
     return claude_protocol.read(name, payload)._replace(
-        subagent=text_in(payload, "agent_id", "agent_name"),
+        subagent="" if agent == "main" else agent,
         output=output,
         output_is_cut=name == events.POST_TOOL and not is_whole,
     )

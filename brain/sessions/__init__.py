@@ -1,3 +1,4 @@
-from brain.sessions.folding import Activity, activity_of, last_fired, sole_context
+from brain.sessions.folding import Activity, activity_of, last_fired
+from brain.sessions.identity import sole_context, with_session
 
-__all__ = ["Activity", "activity_of", "last_fired", "sole_context"]
+__all__ = ["Activity", "activity_of", "last_fired", "sole_context", "with_session"]

@@ -1,9 +1,9 @@
 """The fold over `hook.*` receipts, and what is read from it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from brain.harnesses import HARNESSES, Adapter, Harness, events
+from brain.harnesses import events
 from brain.ledger import Fold, Ledger, Receipt, Table
 from brain.ledger.keys import key_of
 
@@ -57,23 +57,17 @@ def last_fired(ledger: Ledger) -> dict[str, tuple[str, str]]:
         return {harness: (time, event) for (_, harness), (time, event) in table.items("fired")}
 
 
-def sole_context(ledger: Ledger, env: Mapping[str, str]) -> str | None:
-    """A name for the context that a command's output goes to. None while that could be a subagent's, or is unknown."""
-    harnesses = [harness for harness in HARNESSES if any(map(env.get, harness.variables))]
-    match harnesses:
-        case [Harness(adapter=Adapter(tells_of_subagents=True), session_variable=name)] if env.get(name):
-            with ledger.state(SESSIONS) as table:
-                session = session_in(table, key_of(env[name]))
-            return None if session.subagents else session.epoch or None
-    return None  # with two, one runs under the other
-
-
 def session_in(table: Table, key: str) -> Session:
     return Session(*table.get(("session", key), ()))
 
 
 def window_in(table: Table, key: str, subagent: str) -> Window:
     return Window(*table.get(("window", key, subagent), ()))
+
+
+def has_changed(table: Table, file: str, digest: str) -> bool:
+    """Whether a file of instructions differs from when a harness last loaded it."""
+    return bool(table.get(("instructions", key_of(file)), digest) != digest)
 
 
 def window_after(window: Window, event: str, edited: Sequence[str], notes: Sequence[str]) -> Window:
@@ -96,6 +90,10 @@ def _apply(table: Table, receipt: Receipt) -> None:
         table.put(("activity", activity.session), activity)
         if terminal := data.get("terminal"):
             table.put(("terminal", terminal), activity)
+    if worktree := data.get("calls_brain_in"):
+        table.put(("caller", data["harness"], worktree), receipt.lineage["session"] or "")
+    if digest := data.get("digest"):
+        table.put(("instructions", key_of(data["cause"])), digest)
     if event == events.END:
         table.delete("session", key)
         table.delete("window", key)

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import Any, cast
@@ -99,6 +99,14 @@ class Store:
 def delete_index(path: Path) -> None:
     for suffix in ("", "-wal", "-shm", "-journal"):
         Path(f"{path}{suffix}").unlink(missing_ok=True)
+
+
+def vector_backend() -> str:
+    """The version of sqlite-vec, once it has been loaded and FTS5 has been tried."""
+    with closing(apsw.Connection(":memory:")) as db:
+        db.enable_load_extension(True)
+        db.load_extension(_vector_extension())
+        return str(db.execute("CREATE VIRTUAL TABLE probe USING fts5(text); SELECT vec_version()").get)
 
 
 def _vector_extension() -> str:

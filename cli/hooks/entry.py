@@ -103,7 +103,9 @@ def _reply(
     lender: Lender | None,
 ) -> Reply:
     root = _root(event.folder, invocation.only, event.workspace or env.get(adapter.project_variable), env)
-    if root is None or _is_borrowed(invocation.harness, root, env):
+    caller = harness_in(env)
+    # A harness that runs another's hooks beside its own would spend a once-grant twice.
+    if root is None or (caller and caller.adapter and caller.adapter.runs_hooks_of == invocation.harness):
         return Reply()
     identity = {"BRAIN_ACTOR": invocation.harness, "BRAIN_SESSION": event.session, "BRAIN_REPORTED_MODEL": event.model}
     env = {**env, **{name: value for name, value in identity.items() if value and not env.get(name)}}
@@ -124,17 +126,6 @@ def _root(folder: str, only: str | None, began_in: str | None, env: Mapping[str,
     if only:
         return Path(here) if here and find_home(Path(here)).state == only else None
     return Path(here) if here else find_root(Path(folder), env)
-
-
-def _is_borrowed(harness: str, root: Path, env: Mapping[str, str]) -> bool:
-    """Whether another harness runs this one's hooks beside its own, which would spend a once-grant twice."""
-    caller = harness_in(env)
-    if not caller or not caller.adapter or caller.adapter.runs_hooks_of != harness:
-        return False
-    from brain.connections.finding import connection_of
-
-    connection = connection_of(caller.name, root, env)
-    return connection is not None and connection.guards
 
 
 def _after_failure(event: Event, error: Exception, listener: Listener) -> Reply:

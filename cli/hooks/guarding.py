@@ -9,6 +9,7 @@ from brain.errors import BrainError
 from brain.harnesses import Adapter
 from brain.harnesses.events import Event, Reply
 from brain.harnesses.tools import Use
+from brain.ledger.keys import key_of
 from brain.policy.guard import Action, Command, Delete, Fetch, Guard, McpCall, Read, Write
 from cli.hooks.occasion import Occasion
 
@@ -20,7 +21,13 @@ def guard_tool(occasion: Occasion) -> Reply:
     guard = Guard(occasion.root, occasion.env, folder, in_server=bool(occasion.lender), listener=occasion.listener)
     verdict = (guard.check if event.is_rehearsal else guard.attempt)(*_actions(uses))
     if not event.is_rehearsal:
-        occasion.log(decision=verdict.decision, rule=verdict.rule, notes=verdict.is_allowed and verdict.notes)
+        calls_brain = any(use.kind == "run" and "brain" in use.target for use in uses)
+        occasion.log(
+            decision=verdict.decision,
+            rule=verdict.rule,
+            notes=verdict.is_allowed and verdict.notes,
+            calls_brain_in=calls_brain and key_of(str(occasion.root)),
+        )
     if verdict.is_allowed:
         return Reply()  # an `allow` would skip the harness's own checks
     can_ask = verdict.decision == "ask" and occasion.adapter.can_ask

@@ -2,17 +2,29 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
+from brain.connections.places import read_text
 from brain.errors import BrainError
 from brain.harnesses import events
 from brain.harnesses.claude_protocol import joined
 from brain.harnesses.events import Reply
+from brain.ledger.keys import key_of
 from brain.policy.guard import NeedsOwnProcess
 from brain.policy.rules import PolicyError, load_policy
 from brain.policy.rules.model import AfterEdit
 from brain.redaction.project import redactor_for
-from brain.sessions.folding import CONTINUED, SESSIONS, Session, Window, session_in, window_after, window_in
+from brain.sessions.folding import (
+    CONTINUED,
+    SESSIONS,
+    Session,
+    Window,
+    has_changed,
+    session_in,
+    window_after,
+    window_in,
+)
 from brain.tasks import Board
 from cli.hooks import telling
 from cli.hooks.guarding import uses_of
@@ -22,11 +34,13 @@ CHECKPOINT = "session.checkpoint"
 MOST_FILES_KEPT = 200  # in a checkpoint
 CUT = "[The rest is left out: this output holds a secret, and the hook is shown only its start. Ask for less.]"
 
-_CHECKPOINTED = (events.SUBAGENT_START, events.SUBAGENT_STOP, events.COMPACT, events.CHANGED, events.END)
+_CHECKPOINTED = (events.SUBAGENT_START, events.SUBAGENT_STOP, events.COMPACT, events.SETTINGS, events.END)
 _AFTER_TOOL = (events.POST_TOOL, events.TOOL_FAILED)
 
 
 def handle(occasion: Occasion) -> Reply:
+    if occasion.event.is_rehearsal:
+        return Reply()
     output = _masked(occasion)
     try:
         context = _take_note(occasion)
@@ -55,18 +69,20 @@ def _masked(occasion: Occasion) -> Any:
 def _take_note(occasion: Occasion) -> str:
     """Record the event, and give the text for the agent."""
     event, ledger, edited = occasion.event, occasion.ledger, _edited(occasion)
+    digest = _digest(event.cause) if event.name == events.INSTRUCTIONS else None
     # Tools run side by side, and of their hooks only one may take what is owed.
     with ledger.transaction():
         with ledger.state(SESSIONS) as table:
             session, window = session_in(table, occasion.key), window_in(table, occasion.key, event.subagent)
+            is_turning_point = has_changed(table, event.cause, digest) if digest else event.name in _CHECKPOINTED
         window = window_after(window, event.name, edited, ())
         due = _due(occasion, window, edited)
         checks = _checks(occasion) if "checks" in due else None
         if checks and occasion.lender:
             raise NeedsOwnProcess
         transcript = event.transcript if event.name in (events.START, events.END) else None
-        occasion.log(edited=edited, gave=due, transcript=transcript)
-    if event.name in _CHECKPOINTED:
+        occasion.log(edited=edited, gave=due, transcript=transcript, digest=digest)
+    if is_turning_point:
         _save_checkpoint(occasion, session)
     if event.name in _AFTER_TOOL:
         Board(occasion.root, occasion.env).heartbeat()
@@ -78,6 +94,12 @@ def _take_note(occasion: Occasion) -> str:
         _findings(occasion, checks, window.unchecked) if checks else "",
         telling.decisions(occasion, window.untold) if "decisions" in due else "",
     )
+
+
+def _digest(file: str) -> str | None:
+    with suppress(OSError, BrainError):
+        return key_of(read_text(Path(file)))
+    return None
 
 
 def _edited(occasion: Occasion) -> list[str]:
