@@ -1,5 +1,6 @@
 """Gathers all that the rules look at."""
 
+import posixpath
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from brain.specs.work import Work
 from brain.store.query import Query
 from brain.tasks import Task
 from vault.note import Note
-from vault.specs.lifecycle import CLOSED, PHASES, RETIRED
+from vault.specs.lifecycle import CLOSED, PHASES, RETIRED, phase_stem
 from vault.specs.requirements import Statement
 from vault.specs.templates import is_written
 
@@ -23,6 +24,7 @@ class Bundle(NamedTuple):
     phase_notes: Sequence[tuple[str, Note]]
     statements: Sequence[Statement]
     unwritten: Mapping[str, str]  # paths, by phase
+    absent: Mapping[str, str]  # by phase: what to do about its missing note
 
     @property
     def phases(self) -> Sequence[str]:
@@ -54,4 +56,12 @@ def read_bundle(query: Query, work: Work, template: Callable[[str], str]) -> Bun
     unwritten = {
         phase: note.path for phase, note in notes if phase in PROSE_PHASES and not is_written(note, template(phase))
     }
-    return Bundle(spec, work.tasks, note_of(query, spec.notes[0]), notes, statements_of(query, spec), unwritten)
+    expected = PHASES["full"] if spec.format == "full" else ()
+    absent = {phase: _remedy(query, spec, phase) for phase in expected if phase not in dict(notes)}
+    return Bundle(spec, work.tasks, note_of(query, spec.notes[0]), notes, statements_of(query, spec), unwritten, absent)
+
+
+def _remedy(query: Query, spec: Spec, phase: str) -> str:
+    path = posixpath.join(posixpath.dirname(spec.path), f"{phase_stem(phase)}.md")
+    reason = query.why_skipped(path)
+    return f"{path} is not indexed ({reason})" if reason else f"restore {path}"

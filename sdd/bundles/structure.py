@@ -1,12 +1,11 @@
 """Whether a spec's ids, phases and statuses agree with each other and with its tasks."""
 
-import posixpath
 from collections.abc import Iterator, Sequence
 
 from brain.specs.finding import Spec, name_key
 from sdd.bundles.findings import Finding
 from sdd.bundles.reading import Bundle, line_of
-from vault.specs.lifecycle import ACTIVE, CLOSED, DONE, DRAFT, PENDING, RETIRED, phase_stem, status_in
+from vault.specs.lifecycle import ACTIVE, CLOSED, DONE, DRAFT, PENDING, RETIRED, status_in
 from vault.specs.requirements import requirement_key
 
 
@@ -21,11 +20,10 @@ def structure_findings(bundle: Bundle, namesakes: Sequence[Spec]) -> Iterator[Fi
 
 
 def _phase_notes(bundle: Bundle) -> Iterator[Finding]:
-    for phase in bundle.phases if bundle.spec.format == "full" else ():
+    for phase, remedy in bundle.absent.items():
+        yield Finding("missing-phase", bundle.spec.path, 1, f"the {phase} phase has no note; {remedy}")
+    for phase in bundle.phases:
         paths = [note.path for name, note in bundle.phase_notes if name == phase]
-        if not paths:
-            wanted = posixpath.join(posixpath.dirname(bundle.spec.path), f"{phase_stem(phase)}.md")
-            yield Finding("missing-phase", bundle.spec.path, 1, f"the {phase} phase has no note; restore {wanted}")
         for path in paths[1:]:
             yield Finding("duplicate-id", path, 1, f"{paths[0]} is the {phase} phase too; merge the two")
 

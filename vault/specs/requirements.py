@@ -55,9 +55,8 @@ def read_statements(note: Note, phase: str) -> Iterator[Statement]:
             rest = lines[number : item.end_line] if item and role != "requirement" else []
             text = " ".join(" ".join([found[2], *rest]).split())
             yield from (Statement(role, id.upper(), text, note.path, number) for id in re.findall(_ID, found[1], re.I))
-        elif role == "requirement" and is_listed and item and item.depth == 1:
-            if text := re.sub(f"^{_MARKS}", "", line).strip():
-                yield Statement(role, "", text, note.path, number)
+        elif role == "requirement" and is_listed and item and item.depth == 1 and not re.fullmatch(_MARKS, line):
+            yield Statement(role, "", line.strip(), note.path, number)
 
 
 def _roles(note: Note, default: Role | None) -> Iterator[tuple[int, Role, bool]]:
