@@ -32,6 +32,7 @@ class Scanner:
         # Git commits a file whatever the settings and `.brainignore` say of it.
         self._tree = Tree(root, Settings(), env, watch, with_ignore_file=False)
         self._screen = Screen()
+        self._reported: list[Finding] | None = None
         self._files: dict[str, tuple[int, list[Finding] | str]] = {}  # stamp, and findings or why it is unread
 
     def close(self) -> None:
@@ -49,7 +50,9 @@ class Scanner:
         staged = list(staged_leaks(self._git.with_callers_index(), screen)) if self._git else []
         in_files = [each for _, found in self._files.values() if isinstance(found, list) for each in found]
         found = sorted({each.id: each for each in (*staged, *in_files)}.values(), key=_gravity)
-        self._reporter.report(self._reporter.undismissed(found))
+        if (to_report := self._reporter.undismissed(found)) != self._reported:
+            self._reporter.report(to_report)
+            self._reported = to_report
         asked = sorted(staged, key=_gravity) if staged_only else found
         unread = {path: why for path, (_, why) in self._files.items() if isinstance(why, str) and why != "binary"}
         return Result(open_ones := self._reporter.undismissed(asked), len(asked) - len(open_ones), unread)

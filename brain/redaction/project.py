@@ -15,7 +15,9 @@ from brain.redaction.redactor import Redactor
 from brain.roles import role_of
 from brain.stamps import UNSETTLED, stamp_of
 
-DEPTH = 2  # as far as `apps/web/.env`. Each folder costs every read a system call.
+# Each folder costs every read a system call, so a level below `apps/web/` is searched only if it is small.
+SURE_DEPTH = 2
+MOST_FOLDERS = 200
 MAX_BYTES = 1 << 20
 HIDDEN_FOLDERS = frozenset({".aws", ".devcontainer", ".docker", ".kube", ".secrets", ".streamlit"})
 BUILT_FOLDERS = frozenset({"__pycache__", "build", "dist", "target"})
@@ -51,7 +53,7 @@ class _Search:
         tops = {f"{os.path.realpath(root)}/"}
         if os.path.exists(f"{home.checkout}/.git"):  # and not the folder beside a bare repository
             tops.add(f"{home.checkout}/")
-        for place in [top + path for top in tops for path in self._files(top, "")]:
+        for place in [top + path for top in tops for path in self._files(top)]:
             self._stamps[place] = _stamp(place, self._now)
             if os.path.realpath(place).startswith(tuple(tops)):
                 texts[place] = _read(place)
@@ -66,19 +68,29 @@ class _Search:
         now = time.time_ns()
         return all(stamp != UNSETTLED and _stamp(place, now) == stamp for place, stamp in self._stamps.items())
 
-    def _files(self, top: str, folder: str) -> Iterator[str]:
+    def _files(self, top: str) -> Iterator[str]:
+        named, folders, depth, searched = self.policy.redact_files, [""], 0, 0
+        while folders:
+            entries = [entry for folder in folders for entry in self._list(top, folder).items()]
+            for path, is_folder in entries:
+                if not is_folder and (
+                    is_secret_file(path) or is_environment_template(path) or matches_path(named, path)
+                ):
+                    yield path
+            depth, searched = depth + 1, searched + len(folders)
+            below = [path for path, is_folder in entries if is_folder]
+            usual = set(filter(_is_usual_place, below))
+            if depth > SURE_DEPTH and searched + len(usual) > MOST_FOLDERS:
+                usual = set()
+            folders = [f"{path}/" for path in below if path in usual or _leads_to(named, path)]
+
+    def _list(self, top: str, folder: str) -> dict[str, bool]:
+        """Each entry's path, and whether it is a folder."""
         self._stamps[top + folder] = _stamp(top + folder, self._now)
-        entries, named = {}, self.policy.redact_files
+        entries = {}
         with suppress(OSError), os.scandir(top + folder) as listing:
             entries = {folder + entry.name: entry.is_dir(follow_symlinks=False) for entry in listing}
-        if folder and any(folder + mark in entries for mark in OTHER_PROJECTS):
-            return
-        for path, is_folder in entries.items():
-            if not is_folder:
-                if is_secret_file(path) or is_environment_template(path) or matches_path(named, path):
-                    yield path
-            elif _is_usual_place(path) or _leads_to(named, path):
-                yield from self._files(top, f"{path}/")
+        return {} if folder and any(folder + mark in entries for mark in OTHER_PROJECTS) else entries
 
 
 def _leads_to(patterns: tuple[str, ...], folder: str) -> bool:
@@ -92,7 +104,7 @@ def _leads_to(patterns: tuple[str, ...], folder: str) -> bool:
 def _is_usual_place(folder: str) -> bool:
     """The keys that tests bring are no secrets, and are written in their code too."""
     name = folder.rpartition("/")[2]
-    if folder.count("/") >= DEPTH or name in BUILT_FOLDERS or (name.startswith(".") and name not in HIDDEN_FOLDERS):
+    if name in BUILT_FOLDERS or (name.startswith(".") and name not in HIDDEN_FOLDERS):
         return False
     return role_of(f"{folder}/x") not in ("test", "vendor")
 

@@ -1,12 +1,15 @@
 """`guard scan`."""
 
 import time
+from collections.abc import Callable
 from contextlib import closing
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, NoReturn
 
 import typer
 
+from brain.errors import BrainError
 from brain.explore.listing import Window
 from brain.settings.root import find_root
 from cli.call import Call
@@ -30,14 +33,24 @@ def scan(
     """Find secrets in files and staged changes, and put them in the inbox. Exits 1 if there are any."""
     from indexers.leaks import Scanner
 
-    call, printed = call_of(context), None
+    call, window = call_of(context), Window(limit, offset)
     with closing(Scanner(find_root(Path(call.folder), call.env), call.env, watch=watch and not staged)) as scanner:
-        while True:
-            if (result := scanner.scan(staged_only=staged)) != printed:
-                _print(call, printed := result, Window(limit, offset))
-            if not watch:
-                raise typer.Exit(1 if result.findings else 0)
-            time.sleep(WATCH_SECONDS)
+        _print(call, result := scanner.scan(staged_only=staged), window)
+        if watch:
+            _follow(call, partial(scanner.scan, staged_only=staged), result, window)
+    raise typer.Exit(1 if result.findings else 0)
+
+
+def _follow(call: Call, scan_again: Callable[[], "Result"], last: "Result | str", window: Window) -> NoReturn:
+    """A policy that is being edited, or a repository in mid-change, does not end the watch."""
+    while True:
+        time.sleep(WATCH_SECONDS)
+        try:
+            if (result := scan_again()) != last:
+                _print(call, last := result, window)
+        except BrainError as error:
+            if error.message != last:
+                call.listener.notice(last := error.message)
 
 
 def _print(call: Call, result: "Result", window: Window) -> None:

@@ -43,6 +43,10 @@ def test_watch_prints_each_change(repo):
             for text, count in (("", 0), (KEY, 1), ("", 0)):
                 repo.write({"a.py": text})
                 assert len(json.loads(process.stdout.readline())["findings"]) == count
+            repo.write({".brain/policy.shared.json": "{"})
+            assert "not valid JSON" in process.stderr.readline()
+            repo.write({".brain/policy.shared.json": "{}"})
+            assert json.loads(process.stdout.readline())["findings"] == []
         finally:
             process.kill()
 

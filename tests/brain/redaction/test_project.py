@@ -19,6 +19,7 @@ def is_masked(repo):
     [
         (".env", True),
         ("apps/web/.env.local", True),
+        ("services/pay/eu/config/.env", True),
         (".streamlit/secrets.toml", True),
         (".env.example", False),
         ("tests/.env", False),
@@ -40,9 +41,9 @@ def test_changes_are_seen_at_once(repo):
     assert not is_masked(repo.write({"api/.env": ENTRY.replace("47", "48")}))
 
 
-@pytest.mark.parametrize("redact", [{"literals": [VALUE]}, {"files": ["deploy/eu/prod/*.vars"]}])
+@pytest.mark.parametrize("redact", [{"literals": [VALUE]}, {"files": [".deploy/eu/*.vars"]}])
 def test_policy_names_more(repo, redact):
-    assert not is_masked(repo.write({"deploy/eu/prod/db.vars": ENTRY}))
+    assert not is_masked(repo.write({".deploy/eu/db.vars": ENTRY}))
     assert is_masked(repo.write({".brain/policy.shared.json": json.dumps({"redact": redact})}))
     assert is_masked(repo.write({".brain/policy.shared.json": "{"}))
 
