@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+UNKNOWN = "…"  # in a word or a resource: text that is not known before the command runs
+
 
 class Effect(NamedTuple):
     """One operation on one resource, such as `Effect("branch", "fix-login")`. All actions come down to these."""

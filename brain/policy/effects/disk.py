@@ -2,11 +2,12 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
-from brain.policy.effects.actions import Effect
+from brain.policy.effects.actions import UNKNOWN, Effect
+from brain.policy.effects.losses import MADE_BY_TOOLS, lost_with
 from brain.policy.rules import Policy, matches_path
 from brain.redaction.files import is_secret_file
 
@@ -85,8 +86,78 @@ class Disk:
         if is_outside(names[-1]) and not self.is_scratch(names[-1]):
             yield Effect("outside", names[-1])
 
-    def removing(self, path: str) -> Iterator[Effect]:
+    def reading_below(self, folder: str, only: Sequence[str] = (), *, secrets: bool = False) -> Iterator[Effect]:
+        """For a search through a folder, or with `secrets` a copy. Only what a rule would object to is given."""
+        rules = [rule for rule in self.policy.rules if rule.operation == "read"]
+        wanted = tuple(only) if any(not glob.startswith("!") for glob in only) else ("*", *only)
+        for name in self._below(folder) if rules or secrets else ():
+            if name == UNKNOWN and rules:
+                yield Effect("unreadable", f"a folder of more than {MOST_FILES:,} files; name a smaller one")
+            elif secrets and self.is_secret(name) and matches_path(wanted, name):
+                yield Effect("read-secret", name)
+            elif any(rule.covers("read", name) for rule in rules) and matches_path(wanted, name):
+                yield Effect("read", name)
+
+    def writing_below(self, folder: str) -> Iterator[Effect]:
+        for name in self._below(folder):
+            yield Effect("write", name)
+            if self.is_secret(name):
+                yield Effect("write-secret", name)
+
+    def guarded_copies(self, folder: str, target: str) -> Iterator[str]:
+        """The files of a folder, from it, whose copies in `target` a rule is about."""
+        rules = [rule for rule in self.policy.rules if rule.operation == "write"]
+        origin, place = self.names(folder)[-1], self.names(target)[-1]
+        for path in (os.path.relpath(name, origin) for name in self._below(folder)):
+            if any(rule.covers("write", os.path.normpath(f"{place}/{path}")) for rule in rules):
+                yield path
+
+    def moving(self, path: str, target: str) -> Iterator[Effect]:
+        """Of the path that is left. Under another name, a file that may not be read could be."""
         yield from self.writing(path, follows=False)
+        if not os.path.islink(path):
+            yield from (*self.writing_below(path), *self.reading_below(path), Effect("read", self.names(path)[-1]))
+        if target == "/dev/null" or self.names(path)[-1] == ".git":
+            yield from self.losing([path])
+
+    def removing(self, paths: Sequence[str]) -> Iterator[Effect]:
+        for path in paths:
+            yield from self.writing(path, follows=False)
+            yield from () if os.path.islink(path) else self.writing_below(path)
+        yield from self.losing(paths)
+
+    def losing(self, paths: Sequence[str]) -> Iterator[Effect]:
+        """Of these, the ones that hold something which git cannot bring back."""
+        by_worktree: dict[str | None, list[str]] = {}
+        for path in paths:
+            name = self.names(path, follows=False)[-1]
+            real = os.path.normpath(self.locate(name, self.root))
+            if UNKNOWN in path and not self.is_scratch(name):
+                yield Effect("discard", name)
+            elif os.path.exists(real) and not os.path.islink(real) and not DEVICE.fullmatch(path):
+                if not self.is_scratch(name) or f"{self.root}/".startswith(f"{real}/") or self.worktree_of(real):
+                    by_worktree.setdefault(self.worktree_of(real), []).append(real)
+        for top, places in by_worktree.items():
+            yield from (Effect("discard", self.name(place)) for place in lost_with(places, top, self.env))
+
+    def worktree_of(self, path: str) -> str | None:
+        while path != "/" and not os.path.lexists(f"{path}/.git"):
+            path = os.path.dirname(path) or "/"
+        return None if path == "/" else path
+
+    def _below(self, folder: str) -> Iterator[str]:
+        """Nearest first, and last `UNKNOWN` if there are too many. What tools make is passed over."""
+        waiting, count = [os.path.realpath(folder)] if os.path.isdir(folder) else [], 0
+        for place in waiting:
+            if os.path.basename(place) in MADE_BY_TOOLS or not os.access(place, os.R_OK | os.X_OK):
+                continue
+            with os.scandir(place) as listing:
+                entries = sorted(listing, key=lambda entry: entry.name)
+            if (count := count + len(entries)) > MOST_FILES:
+                yield UNKNOWN
+                return
+            waiting += (each.path for each in entries if each.is_dir(follow_symlinks=False) and each.name != ".git")
+            yield from (self.name(each.path) for each in entries if not each.is_dir(follow_symlinks=False))
 
 
 def is_outside(name: str) -> bool:

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from urllib.parse import unquote
 
 from brain.policy.effects.actions import Action, Command, Delete, Effect, Fetch, McpCall, Read, Write
+from brain.policy.effects.content import content_effects
 from brain.policy.effects.disk import Disk
 from brain.policy.effects.hosts import reaching
-from brain.policy.effects.mask import writes_mask
 
 
 def effects_of(action: Action, disk: Disk, folder: str) -> Iterator[Effect]:
@@ -14,16 +14,18 @@ def effects_of(action: Action, disk: Disk, folder: str) -> Iterator[Effect]:
         case Effect():
             yield action
         case Command(text):
-            yield Effect("run", text)
-        case Read(path):
-            yield from disk.reading(disk.locate(path, folder))
+            from brain.policy.shell.walking import command_effects
+
+            yield from command_effects(text, disk, folder)
+        case Read(path, only):
+            yield from disk.reading(place := disk.locate(path, folder))
+            yield from disk.reading_below(place, only)
         case Write(path):
             place = disk.locate(path, folder)
             yield from disk.writing(place)
-            if writes_mask(action, place):
-                yield Effect("mask", disk.names(place)[-1])
+            yield from content_effects(action, place, disk)
         case Delete(path):
-            yield from disk.removing(disk.locate(path, folder))
+            yield from disk.removing([disk.locate(path, folder)])
         case Fetch(url) if url.lower().startswith("file:"):
             yield from disk.reading("/" + unquote(url[5:]).removeprefix("//localhost").lstrip("/"))
         case Fetch(url):

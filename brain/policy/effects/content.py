@@ -1,20 +1,49 @@
-"""Notices an agent that saves the masked text which it was shown over the real one."""
+"""What a write does by its content: it may save the mask over a real value, or add a dependency to a manifest."""
 
 import os
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from brain.policy.effects.actions import Write
+from brain.policy.effects.actions import UNKNOWN, Effect, Write
+
+if TYPE_CHECKING:
+    from brain.policy.effects.disk import Disk
 
 MOST_BYTES = 4 * 1024 * 1024
 
 
-def writes_mask(write: Write, path: str) -> bool:
+def content_effects(write: Write, path: str, disk: "Disk") -> Iterator[Effect]:
+    if write.content is None and not write.edits:
+        return
+    if _writes_mask(write, path):
+        yield Effect("mask", disk.names(path)[-1])
+    if path.startswith(f"{disk.root}/"):
+        yield from (Effect("dependency", name) for name in _new_dependencies(write, path, disk.root))
+
+
+def _new_dependencies(write: Write, path: str, root: str) -> list[str]:
+    from brain.policy.effects.manifests import declared, language_of, names_in
+
+    if not (language := language_of(path)):
+        return []
+    before = read_text(path).replace("\r\n", "\n")
+    text = before if write.content is None else write.content
+    for old, new in write.edits:
+        text = text.replace(old.replace("\r\n", "\n"), new)
+    if (known := names_in(path, before)) is None:  # it is being mended, perhaps after a merge
+        return []
+    added = (names_in(path, text.removeprefix("\ufeff")) or set()) - known - {UNKNOWN}
+    return sorted(added and added - declared(language, os.path.dirname(path), root))
+
+
+def _writes_mask(write: Write, path: str) -> bool:
     """Whether the marker gets into the file in the place of something else. New text that speaks of it is fine."""
     changes = [(old, new) for old, new in write.edits if "REDACTED" in new]
     if not changes and "REDACTED" not in (write.content or ""):
         return False
     from brain.redaction.text import MARKER
 
-    before = _text(path)
+    before = read_text(path)
     if write.content is not None:
         changes = [(before, write.content)]
     for old, new in changes:
@@ -36,7 +65,7 @@ def _hides(pieces: list[str], real: str) -> bool:
     return real.startswith(pieces[0]) and real[len(pieces[0]) :] not in ("", pieces[1])
 
 
-def _text(path: str) -> str:
+def read_text(path: str) -> str:
     if not os.path.isfile(path) or not os.access(path, os.R_OK):
         return ""
     with open(path, "rb") as file:

@@ -1,0 +1,32 @@
+"""What programs do, by name. Each module has a table `PROGRAMS`, from names to the function that describes them.
+
+For `git -C app push -f`, `git.py` moves to `app`, and says that the run pushes and discards `origin/main`. A description
+may give what the program prints, so that `find . -name '*.pyc' | xargs rm` is judged by the files that it finds. A
+program with no description is taken to read the files, and to reach the URLs, that it is given.
+"""
+
+import re
+
+from brain.policy.effects.actions import UNKNOWN
+from brain.policy.programs import builtins, files, git, interpreters, network, own, packages, searching, tools, wrappers
+from brain.policy.shell.run import Output, Run, unknown
+
+_PROGRAMS = {
+    name: describe
+    for module in (builtins, files, git, interpreters, network, own, packages, searching, wrappers)
+    for names, describe in module.PROGRAMS.items()
+    for name in names.split()
+}
+
+
+def perform(run: Run) -> Output:
+    if run.name not in _PROGRAMS and (versioned := re.fullmatch(r"(pip|python|pypy|ruby|php)[\d.]+", run.name)):
+        run.name = versioned[1]
+    run.does("run", " ".join([run.name, *run.args]))
+    if run.name.startswith(UNKNOWN):
+        run.does("unreadable", "a command that is only known when it runs; write it out")
+    elif "/" in run.program and (code := run.written(run.program)) and code is not unknown:
+        return interpreters.run_written(run, code())
+    elif not tools.is_gated(run):
+        return _PROGRAMS.get(run.name, files.any_program)(run) or unknown
+    return unknown

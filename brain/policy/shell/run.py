@@ -1,0 +1,101 @@
+"""One simple command, as the description of its program sees it, and what that description can say it does."""
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from brain.policy.effects.actions import UNKNOWN, Effect, Write
+from brain.policy.effects.content import content_effects, read_text
+from brain.policy.effects.hosts import reaching
+
+if TYPE_CHECKING:
+    from brain.policy.shell.walking import Shell
+
+Output = Callable[[], str]  # worked out only if something depends on it; `str` itself is no output
+
+
+def unknown() -> str:
+    return UNKNOWN
+
+
+def is_secret_name(variable: str) -> bool:
+    if not any(word in variable.lower() for word in ("pass", "secret", "token", "key", "credential")):
+        return False
+    from brain.redaction.secrets import Promise, promise_of
+
+    return promise_of(variable) in (Promise.PASSWORD, Promise.TOKEN)
+
+
+class Run:
+    def __init__(self, shell: "Shell", argv: Sequence[str], folder: str, stdin: Output) -> None:
+        self.shell, self.disk, self.folder, self.stdin = shell, shell.disk, folder, stdin
+        self.program, self.args = argv[0], list(argv[1:])
+        self.name = self.program.rpartition("/")[2].lower().removesuffix(".exe")
+
+    def within(self, folder: str | None) -> "Run":
+        """The same command after an option such as `-C`."""
+        place = os.path.realpath(self.locate(folder)) if folder else self.folder
+        return Run(self.shell, [self.program, *self.args], place, self.stdin)
+
+    def locate(self, path: str) -> str:
+        return os.path.join(self.folder, path)
+
+    def exists(self, path: str) -> bool:
+        return os.path.lexists(self.locate(path))
+
+    def does(self, operation: str, *resources: str) -> None:
+        self.shell.effects += (Effect(operation, resource) for resource in resources)
+
+    def reach(self, *addresses: str) -> None:
+        self.shell.effects += (effect for address in addresses for effect in reaching(address))
+
+    def start(self, argv: Sequence[str], stdin: Output | None = None) -> Output:
+        return self.shell.start(argv, self.folder, stdin or self.stdin)
+
+    def script(self, code: str, arguments: Sequence[str] = ()) -> Output:
+        """Code that another shell runs."""
+        with self.shell.apart(self.folder):
+            self.shell.set_arguments(arguments)
+            return self.shell.script(code, self.stdin)
+
+    def written(self, path: str) -> Output | None:
+        """What an earlier part of the command has put there."""
+        return self.stdin if path in ("-", "/dev/stdin") else self.shell.files.get(os.path.normpath(self.locate(path)))
+
+    def read(self, path: str) -> Output:
+        if path.startswith(("/dev/tcp/", "/dev/udp/")):
+            self.reach(path.split("/")[3])
+        effects = list(self.disk.reading(self.locate(path)))
+        self.shell.effects += effects
+        if any(effect.operation != "read" or self.disk.policy.forbids(effect.resource) for effect in effects):
+            return unknown  # its text must not get into a verdict
+        return self.written(path) or (lambda: read_text(self.locate(path)) or UNKNOWN)
+
+    def read_all(self, paths: Iterable[str], only: Sequence[str] = (), *, copies: bool = False) -> None:
+        """Files, and what is below folders."""
+        for path in paths:
+            self.read(path)
+            self.shell.effects += self.disk.reading_below(self.locate(path), only, secrets=copies)
+
+    def write(self, *paths: str, below: bool = False) -> None:
+        for path in paths:
+            if path.startswith(("/dev/tcp/", "/dev/udp/")):
+                self.reach(path.split("/")[3])
+                continue
+            self.shell.effects += self.disk.writing(self.locate(path))
+            if below:
+                self.shell.effects += self.disk.writing_below(self.locate(path))
+
+    def save(self, path: str, content: Output, *, appends: bool = False) -> None:
+        place = self.locate(path)
+        self.write(path)
+        if content is str and not appends:
+            self.shell.effects += self.disk.losing([place])
+        elif content is not unknown:
+            text = (read_text(place) if appends else "") + content()
+            self.shell.effects += content_effects(Write(path, text), place, self.disk)
+        before = self.written(path)
+        self.shell.files[os.path.normpath(place)] = (lambda: before() + content()) if before and appends else content
+
+    def remove(self, paths: Iterable[str]) -> None:
+        self.shell.effects += self.disk.removing([self.locate(path) for path in paths if path])

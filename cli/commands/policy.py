@@ -1,0 +1,82 @@
+"""`brain policy`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import typer
+
+from brain.policy.rules import Policy, Rule, load_policy
+from brain.policy.rules.model import BUILT_IN, SHARED_FILE
+from brain.settings.root import find_root
+from cli.options import Json, call_of
+from cli.views import Row, counted, print_rows
+
+STYLES = {"block": "red", "ask": "yellow", "warn": "yellow", "advise": "blue", "allow": "green"}
+MOST_PATTERNS = 3  # of a built-in rule
+WAITING = " (not in force until `brain trust`)"
+
+
+def policy(context: typer.Context, _json: Json = False) -> None:
+    """Check the policy files, and show each rule in effect with where it comes from. Exits 1 if a file is faulty."""
+    call = call_of(context)
+    loaded = load_policy(find_root(Path(call.folder), call.env), call.env)
+    if call.wants_json:
+        return call.print_json(_as_json(loaded))
+    return print_rows(call, [row for source in (BUILT_IN, *loaded.sources) for row in _rows(loaded, source)])
+
+
+def _as_json(loaded: Policy) -> dict[str, Any]:
+    checks = loaded.after_edit
+    return {
+        "sources": loaded.sources,
+        "rules": [rule._asdict() for rule in loaded.rules],
+        "allow": dict(loaded.allowed),
+        "unapproved": dict(loaded.unapproved),
+        "redact": {"literals": len(loaded.redact_literals), "files": loaded.redact_files},
+        "judges": [judge._asdict() for judge in loaded.judges],
+        "after_edit": checks._asdict()
+        | {name: [rule._asdict() for rule in getattr(checks, name)] for name in ("placement", "quality")},
+    }
+
+
+def _rows(loaded: Policy, source: str) -> Iterator[Row]:
+    yield [("Built in" if source == BUILT_IN else source, "bold")]
+    yield from (_rule_row(rule) for rule in loaded.rules if rule.source == source)
+    for waits, entries in (("", loaded.allowed), (WAITING, loaded.unapproved)) if source == SHARED_FILE else ():
+        yield from (_row("allow", gate, ", ".join(patterns) + waits) for gate, patterns in entries)
+    for judge in (judge for judge in loaded.judges if judge.source == source):
+        yield _row(
+            "block", "judge", judge.command + ("" if judge.is_approved else " (refuses all until `brain trust`)")
+        )
+    checks = loaded.after_edit
+    for check in (check for check in (*checks.placement, *checks.quality) if check.source == source):
+        yield _row(check.tier, check.id, check.message, f"after an edit of {', '.join(check.files)}")
+    if source in loaded.sources[-1:]:
+        yield from _settings(loaded)
+
+
+def _settings(loaded: Policy) -> Iterator[Row]:
+    """What the two files give together."""
+    checks, literals = loaded.after_edit, len(loaded.redact_literals)
+    masked = [*([counted(literals, "literal")] if literals else []), *loaded.redact_files]
+    scoring = [f"complexity above {checks.complexity}"] if checks.complexity else []
+    for title, parts in (("Also masked", masked), ("After edits", ["type check"] * checks.typecheck + scoring)):
+        if parts:
+            yield [(f"{title}: ", "bold"), (", ".join(parts), "")]
+
+
+def _rule_row(rule: Rule) -> Row:
+    shown = rule.resources[:MOST_PATTERNS] if rule.source == BUILT_IN else rule.resources
+    rest = f" and {len(rule.resources) - len(shown)} more" if shown != rule.resources else ""
+    scope = f"{rule.operation} {', '.join(shown)}{rest}" if shown or rule.source != BUILT_IN else ""
+    return _row("ask" if rule.grantable and rule.tier == "block" else rule.tier, rule.id, rule.message, scope.strip())
+
+
+def _row(tier: str, name: str, text: str, scope: str = "") -> Row:
+    return [
+        (f"  {tier:<7}", STYLES[tier]),
+        (f"{name:<13} ", "cyan"),
+        (text, ""),
+        (f" ({scope})" if scope else "", "dim"),
+    ]
