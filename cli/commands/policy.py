@@ -6,7 +6,7 @@ from typing import Any
 
 import typer
 
-from brain.policy.rules import Policy, Rule, load_policy
+from brain.policy.rules import Placement, Policy, Quality, Rule, load_policy
 from brain.policy.rules.model import BUILT_IN, SHARED_FILE
 from brain.settings.root import find_root
 from cli.options import Json, call_of
@@ -49,8 +49,8 @@ def _rows(loaded: Policy, source: str) -> Iterator[Row]:
         yield _row(
             "block", "judge", judge.command + ("" if judge.is_approved else " (refuses all until `brain trust`)")
         )
-    checks = loaded.after_edit
-    for check in (check for check in (*checks.placement, *checks.quality) if check.source == source):
+    checks: list[Placement | Quality] = [*loaded.after_edit.placement, *loaded.after_edit.quality]
+    for check in (check for check in checks if check.source == source):
         yield _row(check.tier, check.id, check.message, f"after an edit of {', '.join(check.files)}")
     if source in loaded.sources[-1:]:
         yield from _settings(loaded)

@@ -10,6 +10,7 @@ class Effect(NamedTuple):
 
     operation: str
     resource: str
+    is_relayed: bool = False  # `brain` will put it to the guard again, and a grant is spent then
 
 
 class Command(NamedTuple):

@@ -135,8 +135,9 @@ class Disk:
             if UNKNOWN in path and not self.is_scratch(name):
                 yield Effect("discard", name)
             elif os.path.exists(real) and not os.path.islink(real) and not DEVICE.fullmatch(path):
-                if not self.is_scratch(name) or f"{self.root}/".startswith(f"{real}/") or self.worktree_of(real):
-                    by_worktree.setdefault(self.worktree_of(real), []).append(real)
+                top, holds_project = self.worktree_of(real), f"{self.root}/".startswith(f"{real}/")
+                if top or holds_project or not self.is_scratch(name):
+                    by_worktree.setdefault(top, []).append(real)
         for top, places in by_worktree.items():
             yield from (Effect("discard", self.name(place)) for place in lost_with(places, top, self.env))
 

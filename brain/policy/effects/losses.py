@@ -10,15 +10,17 @@ MOST_PATHS = 200  # on git's command line; for more, it is asked about the whole
 
 # Nobody writes these by hand.
 MADE_BY_TOOLS = frozenset(
-    "node_modules __pycache__ .venv venv .tox .nox .pytest_cache .mypy_cache .ruff_cache .hypothesis .gradle .next .nuxt "
-    ".svelte-kit .turbo .parcel-cache .nyc_output htmlcov .eggs .DS_Store .coverage .eslintcache CMakeFiles".split()
+    "node_modules __pycache__ .venv venv .tox .nox .pytest_cache .mypy_cache .ruff_cache .hypothesis .gradle .next "
+    ".nuxt .svelte-kit .turbo .parcel-cache .nyc_output htmlcov .eggs .DS_Store .coverage "
+    ".eslintcache CMakeFiles".split()
 )
 _CACHES = (*sorted(MADE_BY_TOOLS), "*.pyc", "*.pyo", "*.egg-info", "*.tsbuildinfo", "**/.brain/cache", ".git/*.lock")
-# These are a tool's too, if git is told to ignore them. Any other ignored file, such as a database, may be all there is.
+# So are these, if git ignores them. Another ignored file, such as a database, may be the only one.
 _BUILT = tuple(
     "build* _build dist out output target bin obj lib coverage* .coverage* *cache* tmp temp log logs site _site public "
-    "vendor deps env Pods gen generated docs/api *.o *.a *.so *.dylib *.dll *.exe *.class *.jar *.whl *.tgz *.log *.out "
-    "*.tmp *.map *.lock *-lock.* *.test *.pid .terraform .dart_tool .angular .astro .docusaurus test-results".split()
+    "vendor deps env Pods gen generated docs/api *.o *.a *.so *.dylib *.dll *.exe *.class *.jar *.whl *.tgz *.log "
+    "*.out *.tmp *.map *.lock *-lock.* *.test *.pid .terraform .dart_tool .angular .astro .docusaurus "
+    "test-results".split()
 )
 
 
@@ -43,7 +45,8 @@ def _unsaved(names: Sequence[str], top: str, env: Mapping[str, str]) -> Sequence
         return names
     options = ["--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignored=matching"]
     try:
-        entries = fields(git.run("--literal-pathspecs", "status", *options, "--", *names * (len(names) <= MOST_PATHS)))
+        asked = names if len(names) <= MOST_PATHS else []
+        entries = fields(git.run("--literal-pathspecs", "status", *options, "--", *asked))
     except GitError:
         return names
     disposable = {"!": (*_CACHES, *_BUILT), "?": _CACHES}

@@ -11,6 +11,7 @@ from brain.listener import Listener
 from brain.policy.effects.actions import Action, Command, Effect
 from brain.policy.effects.disk import Disk
 from brain.policy.effects.finding import effects_of
+from brain.policy.guard.claims import trespass
 from brain.policy.guard.verdicts import Objection, Ruling, Verdict, asking, denial, notes_from, objections_to, shown
 from brain.policy.rules import Policy, PolicyError, load_policy
 from brain.policy.rules.defaults import DEFAULT_RULES, IRREVERSIBLE
@@ -106,6 +107,8 @@ class Guard:
             reason = f"[policy] nothing is allowed until a person mends the policy: {error}"
             return Ruling(Verdict("deny", "policy", reason))
         effects = self._effects(actions, policy, self.folder)
+        if verdict := trespass(effects, self.root, self.env):
+            return Ruling(verdict)
         ruling = self._by_rules(effects, policy)
         irreversible = [effect for effect in effects if effect.operation in IRREVERSIBLE]
         if policy.judges and irreversible and ruling.verdict.decision != "deny":
@@ -131,10 +134,11 @@ class Guard:
         subjects = [actor, *(f"{kind}:{name}" for kind, name in lineage.items() if name)]
         needs = {Need(objection.rule.id, objection.resource): objection for objection in blocks}
         found = Grants(self._ledger).covering(list(needs), subjects)
-        grants = list(dict.fromkeys(found.values()))
+        direct = {Need(objection.rule.id, objection.resource) for objection in blocks if not objection.is_relayed}
+        grants = list(dict.fromkeys(grant for need, grant in found.items() if need in direct))
         if unmet := [objection for need, objection in needs.items() if need not in found]:
             return Ruling(asking(unmet, actor)._replace(notes=notes), unmet, grants)
-        reason = "; ".join(f"granted by {shown(grant.by)} ({grant.id})" for grant in grants)
+        reason = "; ".join(f"granted by {shown(grant.by)} ({grant.id})" for grant in dict.fromkeys(found.values()))
         return Ruling(Verdict("allow", blocks[0].rule.id, reason, notes), (), grants)
 
     def _judged(self, ruling: Ruling, actions: Sequence[Action], effects: list[Effect], policy: Policy) -> Ruling:

@@ -30,7 +30,7 @@ def ask_judge(
     case = {
         "version": FORMAT_VERSION,
         "actions": [describe(action) for action in actions],
-        "effects": [effect._asdict() for effect in effects],
+        "effects": [{"operation": effect.operation, "resource": effect.resource} for effect in effects],
         "rules": [rule._asdict() for rule in policy.rules],
     }
     stdin = json.dumps(redactor_for(root, env).json(case))

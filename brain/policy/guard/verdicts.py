@@ -34,6 +34,7 @@ class Verdict(NamedTuple):
 class Objection(NamedTuple):
     rule: Rule
     resource: str
+    is_relayed: bool = False
 
     def __str__(self) -> str:
         return f"[{self.rule.id}] {shown(self.resource)}: {self.rule.message}"
@@ -48,8 +49,8 @@ class Ruling(NamedTuple):
 def objections_to(effects: Iterable[Effect], policy: Policy) -> list[Objection]:
     allowed = dict(policy.allowed)
     return [
-        Objection(rule, resource)
-        for operation, resource in effects
+        Objection(rule, resource, is_relayed)
+        for operation, resource, is_relayed in effects
         for rule in policy.rules
         if rule.operation == operation
         and rule.covers(operation, resource)

@@ -1,8 +1,8 @@
 """What programs do, by name. Each module has a table `PROGRAMS`, from names to the function that describes them.
 
-For `git -C app push -f`, `git.py` moves to `app`, and says that the run pushes and discards `origin/main`. A description
-may give what the program prints, so that `find . -name '*.pyc' | xargs rm` is judged by the files that it finds. A
-program with no description is taken to read the files, and to reach the URLs, that it is given.
+For `git -C app push -f`, `git.py` moves to `app`, and says that the run pushes and discards `origin/main`.
+A description may give what the program prints, so that `find . -name '*.pyc' | xargs rm` is judged by the files found.
+A program with no description is taken to read the files, and to reach the URLs, that it is given.
 """
 
 import re

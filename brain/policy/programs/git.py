@@ -13,8 +13,8 @@ from brain.policy.shell.run import Output, Run
 
 GLOBAL_VALUED = "-C -c --git-dir --work-tree --namespace --config-env --attr-source"
 QUIET = frozenset(
-    "status commit init tag describe shortlog ls-files ls-tree rev-list merge-base cherry-pick revert notes version help "
-    "check-ignore show-ref for-each-ref count-objects fsck format-patch range-diff name-rev sparse-checkout".split()
+    "status commit init tag describe shortlog ls-files ls-tree rev-list merge-base cherry-pick revert notes version "
+    "help check-ignore show-ref for-each-ref count-objects fsck format-patch range-diff name-rev".split()
 )
 LISTING = (
     "-l --list -a --all -r --remotes -v --verbose --show-current --contains --no-contains --merged --no-merged "
@@ -37,11 +37,11 @@ def _git(run: Run) -> Output | None:
     if options.has("--help --version") or run.args[:1] in (["--help"], ["-h"]) or command in QUIET:
         return None
     if UNKNOWN in command:
-        return run.does("unreadable", "a git command that is only known when it runs; write it out")
-    if command in COMMANDS:
+        run.does("unreadable", "a git command that is only known when it runs; write it out")
+    elif command in COMMANDS:
         run.name = command
         return COMMANDS[command](run)
-    if alias := setting(run, f"alias.{command}"):
+    elif alias := setting(run, f"alias.{command}"):
         return run.script(f"{alias[1:] if alias.startswith('!') else f'git {alias}'} {shlex.join(run.args)}")
     return None
 
@@ -67,8 +67,8 @@ def _checkout(run: Run) -> None:
         _discard(run, [])
     elif run.name == "checkout" and not is_new:
         first = options.operands[:1]
-        is_path = first and (run.exists(first[0]) or re.search(r"[*?]|^:", first[0]))
-        is_path = is_path and not ask(run, "rev-parse", "--verify", "--quiet", "--end-of-options", first[0])
+        may_be_path = first and (run.exists(first[0]) or re.search(r"[*?]|^:", first[0]))
+        is_path = may_be_path and not ask(run, "rev-parse", "--verify", "--quiet", "--end-of-options", first[0])
         if paths := options.after_dashes or options.operands[not is_path :]:
             _discard(run, paths)
 

@@ -31,10 +31,13 @@ def _python(run: Run) -> Output | None:
     if module := options.value("-m"):
         return run.start([{"cli": "brain", "cli.launcher": "brain"}.get(module, module), *rest])
     if code := options.value("-c"):
-        return _follow(run, _python_calls(code))
-    if content := run.written(rest[0] if rest else "-"):
-        return _follow(run, _python_calls(content()))
-    return run.start([rest[0] if "/" in rest[0] else f"./{rest[0]}", *rest[1:]])
+        _follow(run, _python_calls(code))
+    elif content := run.written(rest[0] if rest else "-"):
+        _follow(run, _python_calls(content()))
+    else:
+        run.read(rest[0])
+        run.start([rest[0] if "/" in rest[0] else f"./{rest[0]}", *rest[1:]])
+    return None
 
 
 def _other(run: Run) -> None:

@@ -12,8 +12,8 @@ CURL_SENDS = "-d --data --data-binary --data-urlencode --json -F --form -H --hea
 CURL_VALUED = (
     f"{CURL_SENDS} -o --output -T --upload-file -K --config -x --proxy --url -X --request -u --user -A --user-agent -e "
     "--referer -b --cookie -c --cookie-jar -D --dump-header -w --write-out -m --max-time --connect-timeout --retry -r "
-    "--retry-delay --retry-max-time --data-raw --cacert --cert -E --key --resolve --connect-to --unix-socket --proto -C "
-    "--output-dir --limit-rate --max-redirs --noproxy --oauth2-bearer --form-string"
+    "--retry-delay --retry-max-time --data-raw --cacert --cert -E --key --resolve --connect-to --unix-socket --proto "
+    "-C --output-dir --limit-rate --max-redirs --noproxy --oauth2-bearer --form-string"
 )
 WGET_VALUED = "-O --output-document -o -P -i --input-file --post-file -t --tries -T --timeout --header -U --post-data"
 SSH_VALUED = "-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -P -Q -R -S -W -w"

@@ -36,7 +36,7 @@ def split(args: Sequence[str], valued: str = "", *, stops: bool = False) -> Opti
             options.operands.extend(options.after_dashes)
         elif not word.startswith("-") or word == "-":
             options.operands.extend([word, *rest] if stops else [word])
-        elif word.startswith("--") or word.partition("=")[0] in takes_value and len(word.partition("=")[0]) > 2:
+        elif word.startswith("--") or (word.partition("=")[0] in takes_value and len(word.partition("=")[0]) > 2):
             name, equals, value = word.partition("=")
             options.given.append((name, next(rest, "") if name in takes_value and not equals else value))
         else:

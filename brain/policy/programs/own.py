@@ -1,4 +1,4 @@
-"""`brain` itself. The effects that it causes it puts to the guard when it runs, so they are not counted here."""
+"""`brain` itself. It puts its own effects to the guard when it runs, so only what it types for an agent counts here."""
 
 from brain.policy.programs.options import after, split
 from brain.policy.programs.wrappers import typed
@@ -17,21 +17,30 @@ PERSON_ONLY = (
     "audit prune",
     "integration add",
     "integration remove",
+    "task approve",
+    "hook",
 )
 
 
 def _brain(run: Run) -> None:
     options = split(run.args, "-C", stops=True)
     words, run = options.operands, run.within(options.value("-C"))
-    if (rest := after(words, "term send")) is not None:
-        typed(run, split(rest).operands[1:])
-    elif (rest := after(words, "term open")) is not None:
-        opening = split(rest, "--name --cwd --task --worktree", stops=True)
-        inside, command = run.within(opening.value("--cwd")), opening.operands
-        command = rest[rest.index("--") + 1 :] if "--" in rest else command
-        inside.start(["sh", "-c", *command] if len(command) == 1 else command)
+    if words[:1] == ["term"]:
+        known = len(run.shell.effects)
+        _terminal(run, words[1:])
+        run.shell.effects[known:] = [effect._replace(is_relayed=True) for effect in run.shell.effects[known:]]
     elif words[-1:] not in (["--help"], ["-h"]):
         run.does("person", *(f"brain {phrase}" for phrase in PERSON_ONLY if after(words, phrase) is not None))
+
+
+def _terminal(run: Run, words: list[str]) -> None:
+    if (rest := after(words, "send")) is not None:
+        options = split(rest, "--key", stops=True)
+        text = [word for word in options.operands[1:] if word not in ("--", "--no-enter", "--json")]
+        typed(run, [run.stdin()] if text == ["-"] else text)
+    elif (rest := after(words, "open")) is not None:
+        command = split(rest, "--name --group --task --size", stops=True).operands
+        run.start(["sh", "-c", *command] if len(command) == 1 else command)
 
 
 PROGRAMS = {"brain": _brain}

@@ -11,12 +11,13 @@ from brain.policy.shell.run import Output, Run
 INDEXES = "-i --index-url --extra-index-url --index --default-index --registry"
 PIP_VALUED = (
     f"{INDEXES} -r --requirement --requirements -c --constraint -e --editable -t --target -f --find-links --prefix -p "
-    "--python --group -G --extra --optional --no-binary --only-binary --upgrade-strategy -C --config-settings -d --dest "
-    "--platform --python-version --cache-dir --root --timeout --trusted-host --package -w --wheel-dir -E --extras"
+    "--python --group -G --extra --optional --no-binary --only-binary --upgrade-strategy -C --config-settings -d "
+    "--dest --platform --python-version --cache-dir --root --timeout --trusted-host --package -w --wheel-dir "
+    "-E --extras"
 )
 UV_RUN_VALUED = (
-    "--with -w --from --spec --python -p --extra --group --package --project --directory --env-file --with-requirements "
-    "--with-editable --only-group --no-group --index -n --name"
+    "--with -w --from --spec --python -p --extra --group --package --project --directory --env-file "
+    "--with-requirements --with-editable --only-group --no-group --index -n --name"
 )
 NODE_VALUED = (
     "--registry --prefix -C --dir --cwd -w --workspace --filter -F --omit --include --tag --cache --loglevel --only "

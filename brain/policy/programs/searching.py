@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 from functools import cache
+from itertools import pairwise
 
 from brain.policy.effects.actions import UNKNOWN
 from brain.policy.effects.content import read_text
@@ -91,17 +92,19 @@ def _found(run: Run, top: str, tests: Sequence[str]) -> Iterator[str]:
     """At least what find would: a test that is not followed here counts as passed."""
     if UNKNOWN in top:
         yield top
-    depth = next((int(n) for test, n in zip(tests, tests[1:], strict=False) if test == "-maxdepth" and n.isdigit()), 99)
+    depth = next((int(value) for test, value in pairwise(tests) if test == "-maxdepth" and value.isdigit()), 99)
+    pruning = tests[: tests.index("-prune")] if "-prune" in tests else []
+    skips_pruned = "-prune -o" in " ".join(tests)
+    wanted = tests[len(pruning) + 2 :] if skips_pruned else tests
     waiting = [(top, os.path.isdir(run.locate(top)), 0)] if run.exists(top) else []
     for count, (path, is_folder, level) in enumerate(waiting):
         if count > MOST_FILES * 5:
             yield UNKNOWN
             return
-        is_pruned = "-prune" in tests and _passes(list(tests[: tests.index("-prune")]), path, is_folder)
-        after_pruning = tests[tests.index("-prune") + 2 :] if "-prune -o" in " ".join(tests) else None
-        if _passes(list(tests), path, is_folder) if after_pruning is None else not is_pruned:
-            if after_pruning is None or _passes(list(after_pruning), path, is_folder):
-                yield from [path] if level or "-mindepth" not in tests else []
+        is_pruned = bool(pruning) and _passes(list(pruning), path, is_folder)
+        is_skipped = (is_pruned and skips_pruned) or (not level and "-mindepth" in tests)
+        if not is_skipped and _passes(list(wanted), path, is_folder):
+            yield path
         if is_folder and level < depth and not is_pruned and os.access(run.locate(path), os.R_OK | os.X_OK):
             with os.scandir(run.locate(path)) as entries:
                 waiting += ((os.path.join(path, e.name), e.is_dir(follow_symlinks=False), level + 1) for e in entries)

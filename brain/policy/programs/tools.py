@@ -31,7 +31,9 @@ _TOOLS = {
     },
     "cargo": {"publish": "publish, yank, owner, release", "write-secret": "login", "network": "search"},
     "uv poetry pdm hatch flit rye maturin deno jsr lerna changeset vsce ovsx wasm-pack": {"publish": "publish, upload"},
-    "twine setup.py cabal conan hf huggingface-cli": {"publish": "upload, register"},
+    "twine setup.py cabal conan hf huggingface-cli": {
+        "publish": "upload, register, sdist upload, sdist bdist_wheel upload"
+    },
     "gem nuget dotnet pod mix dart flutter": {
         "publish": "push, yank, nuget push, trunk push, hex.publish, pub publish"
     },

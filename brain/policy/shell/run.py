@@ -29,7 +29,8 @@ def is_secret_name(variable: str) -> bool:
 class Run:
     def __init__(self, shell: "Shell", argv: Sequence[str], folder: str, stdin: Output) -> None:
         self.shell, self.disk, self.folder, self.stdin = shell, shell.disk, folder, stdin
-        self.program, self.args = argv[0], list(argv[1:])
+        self.program: str = argv[0]
+        self.args: list[str] = list(argv[1:])
         self.name = self.program.rpartition("/")[2].lower().removesuffix(".exe")
 
     def within(self, folder: str | None) -> "Run":

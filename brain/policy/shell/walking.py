@@ -256,7 +256,7 @@ class Shell:
             elif target := redirect.child_by_field_name("destination"):
                 for path in words.arguments([words.held(target, self)], self.folders[0], self.disk.home):
                     if operator == "<":
-                        stdin = [run.read(path) for run in runs][0]
+                        stdin, *_ = [run.read(path) for run in runs]
                     elif not (operator.endswith("&") and (path.isdigit() or path == "-")):
                         written.append((path, operator, text_of(redirect).startswith("2")))
         output = start(stdin)
