@@ -5,13 +5,13 @@ with Project("path/to/repository") as project:
 """
 
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, TypeVar, get_args
 
 from brain import show
-from brain.budget import bytes_for, tokens_in
+from brain.budget import bytes_for
 from brain.context.formats import FORMATS, Pack
 from brain.context.repeats import PULLED_CONTEXT, Given, reader_of, receipt_fields
 from brain.errors import BrainError, UsageError
@@ -23,7 +23,7 @@ from brain.moments import day_of
 from brain.notes import Links, NoteLink
 from brain.passages import Passage
 from brain.policy.screen import screen_for
-from brain.pull import Pull, SearchResult
+from brain.pull import Focus, Pull, SearchResult, log_pull
 from brain.records import Kind
 from brain.search.question import read_question
 from brain.search.ranking import Ranking
@@ -33,6 +33,7 @@ from brain.settings.root import find_root
 from brain.status import Status, read_status
 from brain.store.candidates import Scope
 from brain.store.query import Query, Source
+from brain.tasks import Board
 from brain.vectors.meaning import Meaning
 from indexers.background import start_background
 from indexers.files.snapshot import take_snapshot
@@ -54,8 +55,6 @@ if TYPE_CHECKING:
 __all__ = ["BrainError", "FreshIndex", "Listener", "Pack", "Passage", "Project", "SearchResult", "Status"]
 
 Answer = TypeVar("Answer")
-LOGGED_CHARACTERS = 300  # of a query
-LOGGED_PASSAGES = 200
 
 Format = Literal["text", "json", "terminal"]
 IndexKeeper = Callable[[Path, Settings, Mapping[str, str]], FreshIndex]
@@ -80,6 +79,7 @@ class Project:
         self.root = find_root(Path(folder), self.env)
         self.place = Place(self.root, Path(folder).resolve())
         self.settings = load_settings(self.root, self.env)
+        self.ledger, self.tasks = Ledger(self.root, self.env), Board(self.root, self.env)
         for notice in self.settings.notices:
             self.listener.notice(notice)
         self._owns_index = keeper is None
@@ -100,7 +100,7 @@ class Project:
         if rebuild:
             self._index.discard(self.listener)
         update = self._index.use(
-            lambda reading: reading.update, self.listener, Needs.GRAPH | Needs.LINKS | Needs.HISTORY
+            lambda reading: reading.update, self.listener, Needs.GRAPH | Needs.LINKS | Needs.HISTORY | Needs.SHEETS
         )
         if vectors:
             self._index.write(self._meaning().fill, self.listener)
@@ -132,13 +132,14 @@ class Project:
         found = self._pull(
             query, scope, as_of, needs, lambda pull, ranking: pull.hits(ranking, page, until, explain, form)
         )
-        self._log("pull.search", query, found.hits, found.text)
+        log_pull(self.ledger, self.listener, "pull.search", query, found)
         return found
 
     def context(
         self,
         query: str,
         *,
+        task: str | None = None,
         budget: int | None = None,
         kinds: Iterable[str] = (),
         paths: Iterable[str] = (),
@@ -153,14 +154,16 @@ class Project:
             limits = limits._replace(max_tokens=budget)
         if "commit" in scope.kinds:
             raise UsageError("a pack holds no commits; use `brain why` or `brain search --kind commit`")
-        reader = reader_of(self.env, Ledger(self.root, self.env))
-        given = Given(Ledger(self.root, self.env), reader) if reader and not fresh else None
+        reader = reader_of(self.env, self.ledger)
+        given = Given(self.ledger, reader) if reader and not fresh else None
+        focus = None if task is None else Focus(self.tasks.get(task), query, self.settings.vault)
 
         def answer(pull: Pull, ranking: Ranking) -> Pack:
-            return pull.pack(ranking, limits, page, form, given, self.drift_mark)
+            return pull.pack(ranking, limits, page, form, given, self.drift_mark, focus)
 
-        pack = self._pull(query, scope, None, Needs.GRAPH_IF_QUICK | Needs.LINKS | Needs.HISTORY_IF_QUICK, answer)
-        self._log(PULLED_CONTEXT, query, pack.items, pack.text, **receipt_fields(reader, pack.items, fresh))
+        needs = Needs.GRAPH_IF_QUICK | Needs.LINKS | Needs.HISTORY_IF_QUICK
+        pack = self._pull(focus.question if focus else query, scope, None, needs, answer)
+        log_pull(self.ledger, self.listener, PULLED_CONTEXT, query, pack, **receipt_fields(reader, pack.items, fresh))
         return pack
 
     def why(
@@ -172,8 +175,8 @@ class Project:
         def answer(query: Query) -> Pack:
             return answer_why(query, self, target, budget, as_of, form)
 
-        pack = self.read(answer, links=True, history=True)
-        self._log("pull.why", target, pack.items, pack.text)
+        pack = self.read(answer, links=True, history=True, sheets=True)
+        log_pull(self.ledger, self.listener, "pull.why", target, pack)
         return pack
 
     def drift(self, *, diff: str | None = None) -> "Report":
@@ -208,7 +211,7 @@ class Project:
                 or show.find_passages(query, self.place, self.settings.vault, target)
             ]
 
-        return show.fit(self.read(find), budget, FORMATS[form])
+        return show.fit(self.read(find, sheets=True), budget, FORMATS[form])
 
     def links(self, note: str) -> tuple[list[NoteLink], list[NoteLink]]:
         """A note's links, and its backlinks."""
@@ -275,10 +278,16 @@ class Project:
         return brief(lambda: self._index.use(known, self.listener, Needs.GRAPH), self.catalog, budget, as_json)
 
     def read(
-        self, work: Callable[[Query], Answer], *, graph: bool = False, links: bool = False, history: bool = False
+        self,
+        work: Callable[[Query], Answer],
+        *,
+        graph: bool = False,
+        links: bool = False,
+        history: bool = False,
+        sheets: bool = False,
     ) -> Answer:
         """Run `work` on the index as the files are now, with the derived parts that it asks for up to date too."""
-        needs = Needs.TEXT
+        needs = Needs.SHEETS if sheets else Needs.TEXT
         for wanted, part in ((graph, Needs.GRAPH), (links, Needs.LINKS), (history, Needs.HISTORY)):
             needs |= part if wanted else Needs.TEXT
         return self._index.use(lambda reading: work(Query(reading.store.db)), self.listener, needs)
@@ -301,26 +310,16 @@ class Project:
 
         def work(reading: Reading) -> Answer:
             store, query = reading.store, Query(reading.store.db)
-            pull = Pull(store, query, standing_at(query, self.root, self.env, as_of), question, scope)
-            result = answer(pull, pull.rank(meaning.vector_of(store, question)))
+            standing = standing_at(query, self.root, self.env, as_of)
+            pull = Pull(store, query, standing, question, scope, meaning.vector_of(store, question))
+            result = answer(pull, pull.rank())
             for part in reading.put_off:
                 self.listener.notice(f"{part} is not ready and was left out; it follows in the background")
             if (meaning.report_missing(store) or reading.is_unfinished) and self.settings.background:
                 start_background(self.root, store.path, self.settings, self.env)
             return result
 
-        return self._index.use(work, self.listener, needs, first=meaning.catch_up)
-
-    def _log(self, action: str, query: str, passages: Sequence[Passage], printed: str, **more: object) -> None:
-        pulled = [[passage.id, passage.digest] for passage in passages[:LOGGED_PASSAGES] if passage.text]
-        ledger = Ledger(self.root, self.env)
-        data = {
-            "query": ledger.redactor.text(query[: LOGGED_CHARACTERS * 30])[:LOGGED_CHARACTERS],
-            "passages": pulled,
-            "tokens": tokens_in(printed),
-            **more,
-        }
-        ledger.log(action, data, self.listener)
+        return self._index.use(work, self.listener, needs | Needs.SHEETS, first=meaning.catch_up)
 
 
 def code_reader() -> "CodeReader":

@@ -4,12 +4,15 @@ from collections.abc import Callable, Sequence
 from math import inf
 from typing import NamedTuple
 
+from brain.budget import tokens_in
 from brain.context.formats import FORMATS, Pack
 from brain.context.packing import Packer, Request
 from brain.context.related import related_signatures
 from brain.context.repeats import Given
 from brain.context.selection import select
 from brain.governance.standing import Standing
+from brain.ledger import Ledger
+from brain.listener import Listener
 from brain.passages import Passage
 from brain.search.commits import commit_hits
 from brain.search.evidence import gather
@@ -24,7 +27,10 @@ from brain.store.candidates import Candidates, Scope
 from brain.store.ids import first_id
 from brain.store.mentions import MentionReader
 from brain.store.query import Query, Source
+from brain.tasks.records import Task
 
+LOGGED_CHARACTERS = 300  # of a query
+LOGGED_PASSAGES = 200
 COMMITS_AFTER = 5  # hits; so a commit never takes the place of the best code
 
 
@@ -34,16 +40,46 @@ class SearchResult(NamedTuple):
     text: str  # exactly what is printed
 
 
+class Focus(NamedTuple):
+    """The task that a pack is for."""
+
+    task: Task
+    query: str  # as it was given; it may be empty
+    vault: str
+
+    @property
+    def question(self) -> str:
+        return self.query or f"{self.task.title}\n{self.task.description}".strip()
+
+
+def log_pull(
+    ledger: Ledger, listener: Listener, action: str, query: str, answer: Pack | SearchResult, **more: object
+) -> None:
+    passages = answer.items if isinstance(answer, Pack) else answer.hits
+    data = {
+        "query": ledger.redactor.text(query[: LOGGED_CHARACTERS * 30])[:LOGGED_CHARACTERS],
+        "passages": [[passage.id, passage.digest] for passage in passages[:LOGGED_PASSAGES] if passage.text],
+        "tokens": tokens_in(answer.text),
+        **more,
+    }
+    ledger.log(action, data, listener)
+
+
 class Pull:
-    def __init__(self, store: Store, query: Query, standing: Standing, question: Question, scope: Scope) -> None:
+    def __init__(
+        self, store: Store, query: Query, standing: Standing, question: Question, scope: Scope, vector: bytes | None
+    ) -> None:
         """Decisions have the statuses of `standing`. Those that it lacks, and facts that have lapsed, are not found."""
         self._store, self._standing, self._question = store, standing, question
         absent = query.decisions().keys() - standing.decisions.keys()
         self._scope = scope._replace(without=(*standing.lapsed, *sorted(absent)))
-        self._query = Query(store.db, standing.decisions)
+        self._query, self._vector = Query(store.db, standing.decisions), vector
 
-    def rank(self, vector: bytes | None) -> Ranking:
-        ranking = rank(gather(self._store, self._query, self._question, self._scope, vector))
+    def _rank_in(self, scope: Scope) -> Ranking:
+        return rank(gather(self._store, self._query, self._question, scope, self._vector))
+
+    def rank(self) -> Ranking:
+        ranking = self._rank_in(self._scope)
         if all(source.kind != "decision" for source in ranking.evidence.sources.values()):
             return ranking
         return ranking._replace(ranked=lift_successors(ranking.ranked, self._standing.decisions, self._opening))
@@ -72,13 +108,32 @@ class Pull:
         form: str,
         given: Given | None,
         drift_mark: Callable[[Query, Source], str | None],
+        focus: Focus | None = None,
     ) -> Pack:
         scope = self._scope
         options = [*(f"--kind={kind}" for kind in scope.kinds), *(f"--path={path}" for path in scope.paths)]
-        request = Request(self._question.text, options + ["--json"] * (form == "json"), budget, FORMATS[form])
-        hits = select(ranking, self._governing(ranking.ranked))
+        options += [f"--task={focus.task.id}"] if focus else []
+        request = Request(
+            focus.query if focus else self._question.text,
+            options + ["--json"] * (form == "json"),
+            budget,
+            FORMATS[form],
+        )
+        hits = self._around(focus, ranking) if focus else select(ranking, self._governing(ranking.ranked))
         related = [each for each in related_signatures(self._query, hits) if each.path.startswith(scope.paths or "")]
         return Packer(self._query, request, ranking.evidence.rarity, given, drift_mark).pack(hits, related, page)
+
+    def _around(self, focus: Focus, ranking: Ranking) -> list[Ranked]:
+        from brain.context.task import says_something, task_hits
+
+        best = max((hit.score for hit in ranking.ranked if hit.source.kind != "task"), default=0.0)
+        own = task_hits(self._query, focus.task, focus.vault, lambda scope: self._rank_in(scope).ranked, best)
+        finder = Candidates(self._store.db, self._scope)
+        own = [hit for hit in own if finder.holds(hit.source.id)]
+        # Its title finds the task and its siblings first, and they must not set the bar for the code.
+        rest = [hit for hit in ranking.ranked if hit.source.kind != "task" and says_something(self._query, hit)]
+        others = ranking._replace(ranked=rest)
+        return [*own, *select(others, self._governing([*own, *others.ranked]))]
 
     def _governing(self, ranked: Sequence[Ranked]) -> list[Ranked]:
         if not MentionReader(self._store.db).has_any() and not self._standing.decisions:

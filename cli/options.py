@@ -27,7 +27,7 @@ Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.", cal
 QueryWords = Annotated[list[str], typer.Argument(metavar="QUERY", help="Any text, or - to read it from stdin.")]
 Kinds = Annotated[
     list[str] | None,
-    typer.Option("--kind", metavar="KIND", help="Only code, note, spec, decision, fact or commit. Repeatable."),
+    typer.Option("--kind", metavar="KIND", help="Only code, note, spec, decision, fact, task or commit. Repeatable."),
 ]
 Paths = Annotated[list[str] | None, typer.Option("--path", metavar="PREFIX", help="Only under this path. Repeatable.")]
 Limit = Annotated[int, typer.Option(min=0, metavar="N", help="At most this many rows; 0 for all.")]

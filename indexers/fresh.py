@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack, suppress
 from enum import Flag, auto
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -19,6 +20,7 @@ from brain.workers import Workers, core_count
 from indexers import home
 from indexers.files.tree import Tree
 from indexers.pipeline import Job, Update, apply_changes, complete_graph, find_changes
+from indexers.sheets import update_sheets
 
 Answer = TypeVar("Answer")
 
@@ -44,6 +46,7 @@ class Needs(Flag):
     LINKS = auto()  # between notes and code
     HISTORY = auto()
     HISTORY_IF_QUICK = auto()
+    SHEETS = auto()  # tasks, and what else lives in the ledger
 
 
 Step = Callable[[Store], None]
@@ -106,6 +109,8 @@ class FreshIndex:
         if not self._settings.background:  # nobody would do it later
             needs |= Needs.GRAPH if Needs.GRAPH_IF_QUICK in needs else Needs.TEXT
             needs |= Needs.HISTORY if Needs.HISTORY_IF_QUICK in needs else Needs.TEXT
+        if Needs.SHEETS in needs:
+            self.write(partial(update_sheets, self._root, self._env, listener), listener)
         with ExitStack() as reading:
             # The survey is taken under the lock too: one taken earlier could undo a newer writer's work.
             with ExitStack() as lock:

@@ -35,6 +35,8 @@ _MAKERS = (
     "brain/roles.py",
     "brain/stamps.py",
     "brain/store",
+    "brain/tasks/folding.py",
+    "brain/tasks/sheet.py",
     "brain/terms.py",
     "brain/vectors/cards.py",
     "brain/vectors/tiers.py",

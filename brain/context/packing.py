@@ -127,7 +127,7 @@ class Packer:
 
     def _ending(self, page: int, waiting: Sequence[Ranked], named: int, tokens: int | None = None) -> Remainder:
         text, options = self._request.text, shlex.join(self._request.options)
-        echo = shlex.quote(text)
+        echo = shlex.quote(text) if text else ""
         if size_of(echo) > min(MAX_ECHOED_QUERY, self._size // 10) or not text.isprintable() or text[:1] == "-":
             echo = '"$QUERY"'
         words = ["brain context", echo, options if size_of(options) < self._size // 10 else "..."]

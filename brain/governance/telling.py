@@ -14,6 +14,7 @@ from brain.context.page import Page
 from brain.git import open_git
 from brain.governance.reasons import CodeLink, Span
 from brain.governance.standing import standing_at
+from brain.governance.tasks import task_links
 from brain.governance.why import Explanation, explain, find_subject
 from brain.history.commits import commit_passage
 from brain.lookup import Place
@@ -21,6 +22,7 @@ from brain.moments import day_of
 from brain.passages import Passage, cut_passage
 from brain.store.mentions import MentionReader
 from brain.store.query import Query, Source
+from brain.tasks.reading import TaskReader
 
 DEFAULT_TOKENS = 1000
 MAX_NOTE_BYTES = 1200
@@ -78,6 +80,8 @@ def answer_why(
     marked = [
         link._replace(reason=f"{link.reason}, {mark}") if (mark := marks.get(link)) else link for link in found.notes
     ]
+    if not as_of:  # a task's text is that of today
+        marked += task_links(query, TaskReader(root, env), subject.source, subject.span)
     words = [target, *([f"--as-of={as_of:%Y-%m-%dT%H:%M:%SZ}"] if as_of else []), *["--json"] * (form == "json")]
     return _fit(query, found._replace(notes=marked), tokens, FORMATS[form], words)
 

@@ -97,7 +97,9 @@ def _read(fold: Fold, path: str, offsets: dict[str, int]) -> Iterator[Receipt]:
     for line in lines_from(path, offsets[path]):
         offsets[path] += len(line)
         if receipt := parse(line):
-            if receipt.action.startswith(fold.actions):
+            # What a clone may do unasked rests on whose receipt it is, so no chain can speak for another.
+            is_own = os.path.basename(path).startswith(f"{receipt.chain}-{receipt.clone}-")
+            if receipt.action.startswith(fold.actions) and is_own:
                 yield receipt
         elif line.strip() and "log" not in fold.chains:
             raise _damage(f"a line of {path} is no receipt")

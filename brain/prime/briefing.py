@@ -13,15 +13,30 @@ from brain.ledger.home import find_home
 from brain.prime import sections
 from brain.prime.overview import overview_of
 from brain.prime.sections import Section
-from brain.redaction.text import redact
+from brain.prime.tasks import task_sections
+from brain.redaction.project import redactor_for
 from brain.settings.config import Commands
+from brain.specs.briefing import spec_section
 from brain.store.query import Query
+from brain.tasks.reading import TaskReader
 
 MOST_TOKENS = 800  # a larger budget is room for pushed items only
 KEPT_TOKENS = 200  # which pushed items leave to the briefing
 
 # In each turn, a section adds this many rows; they take their turns in this order.
-TURN = {"project": 4, "assigned": 2, "commands": 1, "decisions": 2, "pending": 1, "facts": 1, "map": 2, "folders": 1}
+TURN = {
+    "active": 2,
+    "project": 4,
+    "assigned": 2,
+    "commands": 1,
+    "specs": 1,
+    "ready": 1,
+    "decisions": 2,
+    "pending": 1,
+    "facts": 1,
+    "map": 2,
+    "folders": 1,
+}
 OBJECTS = ("project", "folders")
 
 Shown = Mapping[str, int]  # rows, by section
@@ -33,14 +48,18 @@ class Briefing(NamedTuple):
 
 
 def gather(query: Query, last_write: str, root: Path, env: Mapping[str, str], declared: Commands) -> list[Section]:
-    overview = overview_of(query, last_write)
+    overview, redact = overview_of(query, last_write), redactor_for(root, env).text
     declared = Commands(*(command and redact(command) for command in declared))
+    active, ready = task_sections(TaskReader(root, env))
     return [
+        active,
         sections.project_section(overview, redact(find_home(root).project), declared),
         sections.map_section(overview),
         sections.folder_section(overview),
         *sections.decision_sections(query.decisions().values()),
         sections.fact_section(valid_facts(query, root, env)),
+        spec_section(query, root, env),
+        ready,
         sections.use_section(),
     ]
 

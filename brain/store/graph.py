@@ -138,7 +138,7 @@ class FactsReader:
         return bool(self.db.execute("SELECT 1 FROM content WHERE source = ?", (source,)).get)
 
     def paths(self) -> list[str]:
-        return [path for (path,) in self.db.execute("SELECT path FROM source ORDER BY path")]
+        return [path for (path,) in self.db.execute("SELECT path FROM listed ORDER BY path")]
 
     def first_path_under(self, folder: str) -> str | None:
         select = "SELECT min(path) FROM source WHERE path > ?1 || '/' AND path < ?1 || '0'"  # '0' follows '/'

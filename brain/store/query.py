@@ -82,7 +82,7 @@ class Query:
 
     def paths(self) -> list[str]:
         """Every listed file, skipped ones too."""
-        return [path for (path,) in self.db.execute("SELECT path FROM source ORDER BY path")]
+        return [path for (path,) in self.db.execute("SELECT path FROM listed ORDER BY path")]
 
     def why_skipped(self, path: str) -> str | None:
         reason: str | None = self.db.execute("SELECT skipped FROM source WHERE path = ?", (path,)).get
@@ -98,7 +98,7 @@ class Query:
     def file_counts(self) -> list[tuple[Kind, str, int]]:
         return list(
             self.db.execute(
-                "SELECT kind, language, count(*) FROM source WHERE skipped IS NULL GROUP BY 1, 2 ORDER BY 3 DESC, 2"
+                "SELECT kind, language, count(*) FROM listed WHERE skipped IS NULL GROUP BY 1, 2 ORDER BY 3 DESC, 2"
             )
         )
 

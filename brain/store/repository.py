@@ -37,7 +37,7 @@ class Deferred(NamedTuple):
 
 def known_sources(db: apsw.Connection, paths: Collection[str] | None) -> dict[str, tuple[int, str, str | None]]:
     """The stamp, digest and reason for skipping of the given paths, or of all."""
-    select = "SELECT path, stamp, digest, skipped FROM source"
+    select = "SELECT path, stamp, digest, skipped FROM listed"
     if paths is None:
         rows = db.execute(select)
     else:
@@ -45,11 +45,34 @@ def known_sources(db: apsw.Connection, paths: Collection[str] | None) -> dict[st
     return {row[0]: row[1:] for row in rows}
 
 
+def known_sheets(db: apsw.Connection, prefix: str, paths: Collection[str] | None) -> dict[str, str]:
+    """The digests of the given sheets, or of all with this prefix."""
+    select = "SELECT path, digest FROM source WHERE language = 'ledger' AND"
+    if paths is None:
+        return dict(db.execute(f"{select} path >= ?1 AND path < ?1 || char(1114111)", (prefix,)))
+    return dict(db.execute(f"{select} path IN (SELECT value FROM json_each(?))", (as_json(paths),)))
+
+
+def put_sheet(db: apsw.Connection, revision: Revision) -> None:
+    """A file of the same name keeps its place."""
+    if not db.execute("SELECT 1 FROM listed WHERE path = ?", (revision.path,)).get:
+        _replace(db, revision)
+
+
+def drop_sheet(db: apsw.Connection, path: str) -> None:
+    _clear(db, path)
+
+
 def put_source(db: apsw.Connection, revision: Revision) -> None:
-    path, stamp, digest, rows, skipped = revision
+    path, stamp, _, rows, skipped = revision
     if rows is None and skipped is None:
         db.execute("UPDATE source SET stamp = ? WHERE path = ?", (stamp, path))
         return
+    graph.put_facts(db, _replace(db, revision), path, (rows and rows.facts) or b"")
+
+
+def _replace(db: apsw.Connection, revision: Revision) -> int:
+    path, stamp, digest, rows, skipped = revision
     known, name = _clear(db, path), path.rpartition("/")[2]
     db.execute(
         "INSERT INTO source (id, path, name, stamp, digest, skipped,"
@@ -62,7 +85,7 @@ def put_source(db: apsw.Connection, revision: Revision) -> None:
         _insert(db, source, rows)
         if rows.facts is None:
             db.execute("INSERT INTO deferred VALUES (?)", (source,))
-    graph.put_facts(db, source, path, (rows and rows.facts) or b"")
+    return source
 
 
 def drop_source(db: apsw.Connection, path: str) -> None:
@@ -97,7 +120,8 @@ def put_deferred_facts(db: apsw.Connection, file: Deferred, facts: bytes) -> Non
 
 def forget_notes(db: apsw.Connection) -> None:
     """Have every note read again, though its file is unchanged."""
-    db.execute("UPDATE source SET stamp = 0, digest = '' WHERE kind != 'code' OR role = 'doc'")
+    notes = "SELECT id FROM listed WHERE kind != 'code' OR role = 'doc'"
+    db.execute(f"UPDATE source SET stamp = 0, digest = '' WHERE id IN ({notes})")
 
 
 def _insert(db: apsw.Connection, source: int, rows: Rows) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from brain.errors import BrainError, UsageError
 from brain.tasks import rules, wording
@@ -14,6 +14,9 @@ from brain.tasks.reading import TaskReader, find, now
 from brain.tasks.records import Claim, Link, Task
 from brain.tasks.scopes import scope_of
 from brain.tasks.shelf import Shelf
+
+if TYPE_CHECKING:
+    from brain.policy.guard import Guard
 
 DEFAULT_LEASE_SECONDS = 3600
 CHECK_SECONDS = 1800
@@ -42,6 +45,7 @@ class Board(TaskReader):
 
     def record(self, act: str, task: Task, data: Mapping[str, Any]) -> Task:
         """Inside `changing`. Gives the task as it then is."""
+        wording.check_is_kept(data, self.ledger.redactor.json)
         self.ledger.record(f"task.{act}", {"uid": task.uid, **data}, task=task.id)
         return self.get(task.id)
 
@@ -172,11 +176,11 @@ class Board(TaskReader):
         held = [task for task in self.active() if session and task.claim and task.claim.worker == self.me]
         return [self.release(task.id) for task in held]
 
-    def complete(self, id: str, *, timeout: float = CHECK_SECONDS) -> Task:
+    def complete(self, id: str, *, timeout: float = CHECK_SECONDS, guard: "Guard | None" = None) -> Task:
         """Run the checks in this worktree, and complete the task if all pass. `timeout` is for each, in seconds."""
         from brain.tasks.completion import complete
 
-        return complete(self, id, timeout)
+        return complete(self, id, timeout, guard)
 
     def waive(self, id: str, reason: str) -> Task:
         """A person completes the task without its checks."""

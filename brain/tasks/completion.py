@@ -1,6 +1,7 @@
 """Completes a task: on the evidence of its checks, or on a person's word."""
 
 from brain.errors import BrainError
+from brain.policy.guard import Guard
 from brain.tasks import rules, wording
 from brain.tasks.approvals import unapproved
 from brain.tasks.board import Board, refuse
@@ -17,13 +18,13 @@ class CheckFailed(BrainError):
         self.task, self.run = task, run
 
 
-def complete(board: Board, id: str, timeout: float) -> Task:
+def complete(board: Board, id: str, timeout: float, guard: Guard | None) -> Task:
     task = board.get(id)
     refuse(rules.why_not_touch(task, board.me) or rules.why_blocked(task) or _why_not_run(board, task))
-    board.heartbeat()
     tree, runs = describe_tree(board.root, board.env), []
     for check in task.checks:  # with no lock held: they may take long, and may call `brain`
-        runs.append(run_check(check.command, board.root, board.env, timeout))
+        board.heartbeat()
+        runs.append(run_check(guard or Guard(board.root, board.env), check.command, timeout))
         if runs[-1].exit:
             break
     data = {**tree, "runs": [run._asdict() for run in runs]}

@@ -33,7 +33,7 @@ def _apply(table: Table, receipt: Receipt) -> None:
         table.put(("uid", changed[0].uid), changed[0].id)
 
 
-TASKS = Fold("tasks", _apply, ("task.",))
+TASKS = Fold("tasks", _apply, ("task.",), version=2)
 
 
 def _changed_by(receipt: Receipt, shelf: Shelf) -> list[Task]:
@@ -42,7 +42,7 @@ def _changed_by(receipt: Receipt, shelf: Shelf) -> list[Task]:
     if not (before := _by_uid(shelf, receipt.data["uid"])):
         return []
     task = _ACTS[receipt.action.removeprefix("task.")](before, receipt, shelf)
-    freed = shelf.ids("needed by", task.id.casefold()) if task.evidence else []
+    freed = shelf.ids("needed by", task.id.casefold()) if task.evidence and not before.evidence else []
     dependants = filter(None, map(shelf.recorded, freed))
     return [task, *(each._replace(waiting_on=_without(each.waiting_on, [task.id])) for each in dependants)]
 

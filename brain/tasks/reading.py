@@ -11,7 +11,7 @@ from brain.ledger import Ledger
 from brain.ledger.home import clone_id
 from brain.ledger.receipts import timestamp
 from brain.tasks.folding import TASKS
-from brain.tasks.records import Claim, LinkKind, Loss, Status, Task, Worker
+from brain.tasks.records import PREFIX, Claim, LinkKind, Loss, Status, Task, Worker
 from brain.tasks.scopes import first_conflict
 from brain.tasks.shelf import Shelf
 
@@ -28,7 +28,7 @@ def now() -> str:
 
 
 def find(shelf: Shelf, id: str) -> Task:
-    if task := shelf.get(id.strip().removeprefix("task:")):
+    if task := shelf.get(id.strip().removeprefix(PREFIX)):
         return task
     raise BrainError("not-found", f"there is no task {id!r:.80}; `brain task list` lists them")
 
@@ -41,10 +41,9 @@ class TaskReader:
 
     @property
     def me(self) -> Worker:
-        from brain.redaction.text import redact
-
-        session = self.env.get("BRAIN_SESSION")
-        return Worker(self.ledger.actor, redact(session) if session else None, clone_id(self.ledger.home) or "")
+        """As receipts will name the caller."""
+        lineage = self.ledger.redactor.json({"session": self.env.get("BRAIN_SESSION") or None})
+        return Worker(self.ledger.actor, lineage["session"], clone_id(self.ledger.home) or "")
 
     @contextmanager
     def shelf(self) -> Iterator[Shelf]:
@@ -55,11 +54,11 @@ class TaskReader:
         with self.shelf() as shelf:
             return find(shelf, id)
 
-    def listed(self, statuses: Sequence[str] = STATUSES, *, limit: int = 0, offset: int = 0) -> Page:
+    def listed(self, statuses: Sequence[str] = (), *, limit: int = 0, offset: int = 0) -> Page:
         """Claimed, then open, each by priority and age; then completed, the newest first. A `limit` of 0 gives all."""
         if unknown := [status for status in statuses if status not in STATUSES]:
             raise UsageError(f"{unknown[0]!r:.40} is no status; give one of {', '.join(get_args(Status))}")
-        return self._page([status for status in STATUSES if status in statuses], limit, offset)
+        return self._page([status for status in STATUSES if status in (statuses or STATUSES)], limit, offset)
 
     def ready(self, *, limit: int = 0, offset: int = 0) -> Page:
         """Those that are open and not blocked, by priority and age."""
@@ -89,6 +88,10 @@ class TaskReader:
         with self.shelf() as shelf:
             tasks = shelf.tasks({id for target in targets for id in shelf.ids("link", kind, target)})
         return sorted(tasks, key=lambda task: (task.created, task.id))
+
+    def dependants(self, id: str) -> list[Task]:
+        with self.shelf() as shelf:
+            return shelf.tasks(shelf.ids("needed by", id.casefold()))
 
     def losses(self) -> list[Loss]:
         """The claims of this clone that lost to another's, until they are released."""

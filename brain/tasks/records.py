@@ -5,6 +5,7 @@ from typing import Any, Literal, NamedTuple
 Status = Literal["open", "claimed", "completed"]
 LinkKind = Literal["spec", "requirement", "decision", "code"]
 
+PREFIX = "task:"  # before its id, as the path of its passages
 PRIORITIES = range(5)  # 0 is the most urgent
 DEFAULT_PRIORITY = 2
 
@@ -47,7 +48,7 @@ class Loss(NamedTuple):
 
 class Link(NamedTuple):
     kind: LinkKind
-    target: str  # a note's path or id, a requirement's id, or for code a path or `PATH::SYMBOL`
+    target: str  # a path; `PATH#R1` for a requirement, and `PATH::SYMBOL` for a symbol
 
 
 class Check(NamedTuple):
@@ -117,6 +118,12 @@ class Task(NamedTuple):
     @property
     def failed_check(self) -> CheckRun | None:
         return next((run for run in self.failure.runs if run.exit), None) if self.failure else None
+
+    @property
+    def specs(self) -> list[str]:
+        """The paths of those that it links to, or to whose requirements it does."""
+        of_requirements = (target.rpartition("#")[0] for target in self.linked("requirement"))
+        return list(dict.fromkeys([*self.linked("spec"), *of_requirements]))
 
     def linked(self, kind: LinkKind) -> list[str]:
         return [link.target for link in self.links if link.kind == kind]

@@ -8,6 +8,8 @@ from brain.ledger import Table
 from brain.tasks.records import Check, CheckRun, Claim, Evidence, Link, Loss, Note, Task, Worker
 from brain.tasks.scopes import WHOLE_PROJECT, comparable
 
+MOST_PER_PATH = 40
+
 Key = tuple[str, ...]
 
 
@@ -29,8 +31,8 @@ class Shelf:
     def tasks(self, ids: Iterable[str]) -> list[Task]:
         return list(filter(None, map(self.get, ids)))
 
-    def ids(self, *prefix: str) -> list[str]:
-        return [key[-1] for key, _ in self.table.items(*prefix)]
+    def ids(self, *prefix: str, limit: int | None = None) -> list[str]:
+        return [key[-1] for key, _ in self.table.items(*prefix, limit=limit)]
 
     def claims(self, *, live: bool = True) -> list[Claim]:
         return [claim for _, row in self.table.items("claimed") if ((claim := _claim(row)).expires > self.time) == live]
@@ -46,10 +48,10 @@ class Shelf:
         return [place[-1] for place in places][:limit], self.table.count(group) + len(freed)
 
     def touching(self, path: str) -> list[str]:
-        """The tasks that link to or were last claimed with this path, or a folder above it."""
+        """The newest tasks that link to or were last claimed with this path, or a folder above it."""
         parts = comparable(path).split("/")
         places = ["/".join(parts[:depth]) for depth in range(len(parts), 0, -1)]
-        return list(dict.fromkeys(id for place in (*places, WHOLE_PROJECT) for id in self.ids("path", place)))
+        return [id for place in (*places, WHOLE_PROJECT) for id in self.ids("path", place, limit=MOST_PER_PATH)]
 
     def save(self, task: Task) -> None:
         before = self.recorded(task.id)
@@ -69,9 +71,9 @@ def _entries(task: Task) -> dict[Key, Any]:
     claim = task.claim or task.last_claim
     paths = [*(target.partition("::")[0] for target in task.linked("code")), *(claim.scopes if claim else ())]
     marks: list[Key] = [
-        *(("needed by", dependency.casefold(), task.id) for dependency in task.waiting_on),
+        *(("needed by", dependency.casefold(), task.id) for dependency in task.depends_on),
         *(("link", link.kind, link.target, task.id) for link in task.links),
-        *(("path", comparable(path), task.id) for path in paths),
+        *(("path", comparable(path), _newest_first(task.created), task.id) for path in paths),
         *(("lost", loss.claim.worker.clone, task.id) for loss in task.losses),
     ]
     if task.status == "open" and not task.is_blocked:
@@ -88,7 +90,9 @@ def _newest_first(time: str) -> str:
 
 def _claim(row: Sequence[Any]) -> Claim:
     claim = Claim(*row)
-    return Claim(*claim[:2], Worker(*claim.worker), *claim[3:6], tuple(claim.scopes), tuple(claim.read_scopes))
+    return claim._replace(
+        worker=Worker(*claim.worker), scopes=tuple(claim.scopes), read_scopes=tuple(claim.read_scopes)
+    )
 
 
 def _evidence(row: Sequence[Any]) -> Evidence:

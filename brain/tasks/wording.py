@@ -2,12 +2,11 @@
 
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, get_args
 
 from brain.context.formats import harmless
 from brain.errors import UsageError
-from brain.redaction.text import redact
 from brain.tasks.records import PRIORITIES, Link, LinkKind
 from brain.tasks.rules import ID
 from vault.quoting import one_line
@@ -24,8 +23,8 @@ def new_id() -> str:
 
 
 def chosen_id(id: str) -> str:
-    if not ID.fullmatch(id) or redact(id) != id:
-        raise UsageError(f"{redact(id)!r:.80} cannot be an id; give up to 64 letters and digits, with - _ or . between")
+    if not ID.fullmatch(id):
+        raise UsageError("an id is up to 64 letters and digits, with - _ or . between them; give another, or none")
     return id
 
 
@@ -44,15 +43,13 @@ def text(given: str, name: str, limit: int = MAX_TEXT) -> str:
 
 
 def exact_lines(given: Iterable[str], name: str) -> list[str]:
-    """Commands and paths, which would mean something else with a part masked or tidied."""
+    """Commands and paths, which would mean something else if they were tidied."""
     lines = list(dict.fromkeys(each.strip() for each in given))
     if len(lines) > MAX_ITEMS:
         raise UsageError(f"give {name} at most {MAX_ITEMS} times")
     for line in lines:
         if not line.isprintable() or not 0 < len(line) <= MAX_LINE:
             raise UsageError(f"{name} is one line of 1 to {MAX_LINE:,} printable characters; rewrite it")
-        if redact(line) != line:
-            raise UsageError(f"{name} holds a secret, which the ledger cannot keep; read it from the environment")
     return lines
 
 
@@ -67,6 +64,14 @@ def fields(title: str | None, description: str | None, priority: int | None, che
         "checks": exact_lines(checks, "a check") or None,
     }
     return {name: value for name, value in given.items() if value is not None}
+
+
+def check_is_kept(data: Mapping[str, Any], mask: Callable[[Any], Any]) -> None:
+    """A receipt masks secrets, and a command or a path with a part masked is another one."""
+    for name in ("id", "checks", "scopes", "read_scopes"):
+        if name in data and mask(data[name]) != data[name]:
+            advice = "have the command read it from the environment" if name == "checks" else "leave it out"
+            raise UsageError(f"there is a secret in the task's {name}, and the ledger keeps none; {advice}")
 
 
 def link_fields(links: Sequence[Link]) -> dict[str, list[str]]:

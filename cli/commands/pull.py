@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from brain.errors import UsageError
 from brain.show import DEFAULT_TOKENS
 from cli import views
 from cli.options import AsOf, Json, Kinds, Limit, Offset, Paths, QueryWords, call_of
@@ -11,7 +12,12 @@ from cli.options import AsOf, Json, Kinds, Limit, Offset, Paths, QueryWords, cal
 
 def context(
     context: typer.Context,
-    query: QueryWords,
+    query: Annotated[
+        list[str] | None, typer.Argument(metavar="QUERY", help="Any text, or - to read it from stdin.")
+    ] = None,
+    task: Annotated[
+        str | None, typer.Option(metavar="ID", help="Start with this task, its spec, decisions and code.")
+    ] = None,
     budget: Annotated[
         int | None, typer.Option(metavar="TOKENS", help="The most that is printed.", show_default="2000")
     ] = None,
@@ -23,8 +29,11 @@ def context(
 ) -> None:
     """The code, decisions and notes that answer a question, in one pack."""
     call = call_of(context)
+    if not query and task is None:
+        raise UsageError("Missing argument 'QUERY'; give a question, or --task ID")
     pack = call.project().context(
-        call.read_query(query),
+        call.read_query(query or ()),
+        task=task,
         budget=budget,
         kinds=kind or (),
         paths=path or (),

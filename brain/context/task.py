@@ -1,0 +1,116 @@
+"""What `context --task` puts first: the task, its spec, its decisions and its code."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice, takewhile
+
+from brain.governance.reasons import CodeLink, Strength
+from brain.governance.telling import telling_span
+from brain.notes import Links
+from brain.search.ranking import Ranked
+from brain.specs.finding import all_specs
+from brain.store.candidates import ChunkRow, Scope
+from brain.store.ids import first_id
+from brain.store.query import Query, Source
+from brain.tasks.records import PREFIX, Task
+from brain.tasks.scopes import WHOLE_PROJECT, covers
+from brain.tasks.targets import requirement_line
+
+HITS_PER_PLACE = 2
+SECTIONS_OF_SPEC = 3
+LEAD = 1.0  # of the task's score over the rest, which gives it a larger share of the budget
+
+_FRAME = re.compile(r"\A---\n.*?\n---$|%%.*?%%|^#[^\n]*", re.DOTALL | re.MULTILINE)  # properties, comments, headings
+
+RankIn = Callable[[Scope], list[Ranked]]
+
+
+def task_hits(query: Query, task: Task, vault: str, rank_in: RankIn, score: float) -> list[Ranked]:
+    """They all get one `score`, and so like shares. `rank_in` finds the parts of a file that bear on the task."""
+    specs = [spec.notes for spec in all_specs(query) if spec.path in task.specs] if task.specs else []
+    code = list(_code(query, task, rank_in))
+    found = [
+        *_requirements(query, task, specs),
+        *(_whole(notes[0], "the task's spec") for notes in specs),
+        *code[:1],
+        *_decisions(query, task, vault, [note for notes in specs for note in notes]),
+        *code[1:],
+        *(hit for notes in specs for hit in _sections(query, notes[1:], rank_in)),
+        *(_whole(source, "comes before") for id in task.waiting_on if (source := query.source(PREFIX + id))),
+    ]
+    own = [_whole(source, None)._replace(score=score + LEAD)] if (source := query.source(PREFIX + task.id)) else []
+    return own + [hit._replace(score=score, exact=False) for hit in found]
+
+
+def _lines(source: Source, first: int, last: int, reason: str | None) -> Ranked:
+    return Ranked(ChunkRow(first_id(source.id), first, last, "", None, None, None), source, 0, False, reason)
+
+
+def _whole(source: Source, reason: str | None) -> Ranked:
+    return _lines(source, 1, source.lines, reason)
+
+
+def _requirements(query: Query, task: Task, specs: Sequence[Sequence[Source]]) -> Iterator[Ranked]:
+    """In a spec of one note they come with the rest of it, unless it is cut."""
+    for path, _, id in (target.rpartition("#") for target in task.linked("requirement")):
+        notes = next((notes for notes in specs if notes[0].path == path), ())
+        if stated := requirement_line(query, notes, id):
+            note, line = stated
+            yield _lines(note, line, line + _continuing(query.lines(note.id)[line - 1 :]), f"requirement {id}")
+
+
+def _continuing(lines: Sequence[str]) -> int:
+    """How many lines belong to the first: a heading's section, or what is indented under an item."""
+    is_heading = lines[0].startswith("#")
+    return len(list(takewhile(lambda line: line[:1] != "#" if is_heading else line[:1].isspace(), lines[1:])))
+
+
+def _sections(query: Query, notes: Sequence[Source], rank_in: RankIn) -> list[Ranked]:
+    hits = rank_in(Scope(paths=tuple(note.path for note in notes))) if notes else []
+    written = (hit._replace(reason="the task's spec") for hit in hits if says_something(query, hit))
+    return list(islice(written, SECTIONS_OF_SPEC))
+
+
+def says_something(query: Query, hit: Ranked) -> bool:
+    """A section of a spec that is still its template matches the task's title, and tells nothing."""
+    if hit.source.kind != "spec":
+        return True
+    text = "\n".join(query.lines(hit.source.id)[hit.chunk.start_line - 1 : hit.chunk.end_line])
+    return any(map(str.isalnum, _FRAME.sub("", text)))
+
+
+def _decisions(query: Query, task: Task, vault: str, spec_notes: Sequence[Source]) -> Iterator[Ranked]:
+    decisions, reasons = query.decisions(), dict.fromkeys(task.linked("decision"), "linked to the task")
+    links = Links(query, vault) if spec_notes and decisions else None
+    for link in (link for note in spec_notes if links for link in links.outgoing(note)):
+        reasons.setdefault(link.target or "", "linked from its spec")
+    paths = [path for path in reasons if path in decisions]
+    for path in paths:
+        for successor in (each for each in decisions[path].superseded_by if each not in paths):
+            reasons[successor] = f"supersedes {decisions[path].id}"
+            paths.append(successor)
+        if source := query.source(path):
+            yield _lines(source, *telling_span(query, CodeLink(source, "", Strength.STRONG)), reasons[path])
+
+
+def _code(query: Query, task: Task, rank_in: RankIn) -> Iterator[Ranked]:
+    claim = task.claim or task.last_claim
+    places = dict.fromkeys(task.linked("code"), "linked to the task")
+    for scope in (*claim.scopes, *claim.read_scopes) if claim else ():
+        places.setdefault(scope, "in the task's scope")
+    places.pop(WHOLE_PROJECT, None)
+    paths = tuple(place.partition("::")[0] for place in places)
+    ranked = rank_in(Scope(kinds=("code",), paths=paths)) if paths else []
+    for place, reason in places.items():
+        path, _, symbol = place.partition("::")
+        source = query.source(path)
+        hits = list(_definition(query, source, symbol)) if source and symbol else []
+        hits = hits or [hit for hit in ranked if covers(path, hit.source.path)][:HITS_PER_PLACE]
+        yield from (hit._replace(reason=reason) for hit in hits or ([_whole(source, reason)] if source else []))
+
+
+def _definition(query: Query, source: Source, name: str) -> Iterator[Ranked]:
+    for id, _, symbol in query.definitions_in(source.id):
+        if symbol.name == name:
+            chunk = ChunkRow(first_id(source.id), symbol.start_line, symbol.end_line, "", id, name, symbol.kind)
+            yield Ranked(chunk, source, 0, False)
