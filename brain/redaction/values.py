@@ -25,9 +25,10 @@ ESCAPE = re.compile(r"""\\([n"\\$/])""")
 PASSWORD_LISTS = {"pgpass": re.compile(r"(?m)^(?:[^:\n]*:){4}(.+)$"), "netrc": re.compile(r'\bpassword\s+"?([^\s"]+)')}
 ADDRESS = re.compile(r"\w[\w+.-]*://.*|(?:~|\.{0,2})/[\w./-]*|[\w-]+(?:[.@][\w-]+)+(?::\d+)?")
 PLAIN_WORDS = re.compile(r"[A-Za-z]+(?:[_ -][A-Za-z]+)?")
+LOOKUP_KEY = re.compile(r"[A-Za-z]+(?:-[A-Za-z]+|(?:[_./:][A-Za-z]+)*)")  # as in `SORT_KEY=created_at`
 LONG_RUN = re.compile(r"[A-Za-z0-9]{24,}")
 
-SECRET_WORDS = frozenset("auth cookie pepper pin pw salt seed mnemonic signature".split())
+SECRET_WORDS = frozenset("auth mnemonic pepper phrase pin pw salt signature".split())
 SETTING_WORDS = frozenset(
     "algorithm arn backend branch bucket class cluster commit database date db dir domain driver email endpoint engine "
     "env file format host hosts id image issuer level locale mode model module name namespace options opts origin "
@@ -79,7 +80,7 @@ def _secrets_in(name: str, value: str, is_environment: bool) -> Iterator[str]:
         return
     if "://" in value:
         yield from filter(is_random, LONG_RUN.findall(value))
-    elif value.startswith(("{", "[")) or (promise_of(name) is Promise.KEY and PLAIN_WORDS.fullmatch(value)):
+    elif value.startswith(("{", "[")) or (promise_of(name) is Promise.KEY and LOOKUP_KEY.fullmatch(value)):
         return
     elif promise_of(name) or SECRET_WORDS.intersection(words[-1:]):
         if not (value.startswith(("/", "./", "../", "~/")) and not is_random(value)):

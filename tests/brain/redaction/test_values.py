@@ -27,6 +27,9 @@ GOOGLE_APPLICATION_CREDENTIALS=./keys/account.json
 NEXT_PUBLIC_MAP_KEY=k3J9x0Pq7Lm2Zt5Vb8Nc
 PARTITION_KEY=customer_id
 AUTH=disabled
+CACHE_KEY=user_profile_cache
+SESSION_COOKIE=sessionid
+RANDOM_SEED=20240101
 """
 
 
