@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-from contextlib import suppress
 from time import time
 
 from brain.errors import BrainError
@@ -84,8 +83,10 @@ class Attachment:
         except OSError:
             keys = b""
         detach = DETACH_KEY.search(keys)
-        with suppress(BrainError):
+        try:  # noqa: SIM105 (`suppress` would be a good part of a key's cost)
             self._session.write(keys[: detach.start()] if detach else keys)
+        except BrainError:
+            pass
         if detach or not keys:
             self.end("detached")
         elif b"\r" in keys:

@@ -8,7 +8,8 @@ from pyghostty import Terminal, ffi, lib
 from pyghostty._ffi import union_fn
 from pyghostty.core import init_sized
 
-SCROLLBACK_LINES = 10_000
+# About 11,000 lines of 120 columns. Under a limit of bytes pages are reused; under one of lines they are unmapped and
+# mapped again, which makes a flood five times as dear.
 SCROLLBACK_BYTES = 12 * 1024 * 1024
 CELL_WIDTH, CELL_HEIGHT = 8, 16  # pixels, for programs that ask
 
@@ -32,7 +33,7 @@ class Screen:
     """Its lines count from the oldest that is kept; `history` of them lie above the visible rows."""
 
     def __init__(self, columns: int, rows: int, on_reply: Callable[[bytes], None]) -> None:
-        self._terminal = Terminal(columns, rows, SCROLLBACK_LINES, fg=(229, 229, 229), bg=(0, 0, 0))
+        self._terminal = Terminal(columns, rows, scrollback=2**31, fg=(229, 229, 229), bg=(0, 0, 0))
         self._terminal.on_reply(on_reply)
         self.handle = self._terminal._t[0]
         self.columns, self.rows = columns, rows

@@ -111,7 +111,7 @@ def test_a_window_that_takes_nothing_holds_nothing_up(mine, window):
     mine.send(name, "")
     lines = mine.wait(name, states=["exited"], seconds=60).text.split()
     assert shown.calls.empty()
-    assert 9000 < len(lines) < 12000
+    assert 10_000 < len(lines) < 13_000
     assert lines == [str(number) for number in range(300001 - len(lines), 300001)]
     assert shown.until(lambda frame: frame.exit_code == 3).text.split()[-1] == "300000"
 

@@ -1,0 +1,66 @@
+"""Working, waiting, exited or unknown."""
+
+import pytest
+
+from brain.errors import BrainError
+from brain.ledger import Ledger
+from terminals.states import Signs, state_from
+
+FAKE_AGENT = """
+import time
+for number in range(100):
+    print("step", number, flush=True)
+    time.sleep(0.01)
+print("done:", input("Go on? "))
+raise SystemExit(4)
+"""
+
+
+@pytest.mark.parametrize(
+    ("signs", "reported", "expected"),
+    [
+        (Signs(0.1, is_at_shell_prompt=True), None, "working"),
+        (Signs(1, is_at_shell_prompt=True), None, "waiting"),
+        (Signs(1, is_reading=True, reads_lines=True), None, "waiting"),
+        (Signs(1, is_reading=True), None, "working"),
+        (Signs(9, is_reading=True), None, "waiting"),
+        (Signs(9, is_running=True), None, "working"),
+        (Signs(9), None, "unknown"),
+        (Signs(9), "ended", "unknown"),
+        (Signs(9), "working", "working"),
+        (Signs(99), "working", "unknown"),
+        (Signs(9, is_at_shell_prompt=True), "working", "waiting"),
+        (Signs(0), "blocked", "waiting"),
+        (Signs(0, last_input=11), "blocked", "working"),
+        (Signs(0, last_input=11), "waiting", "waiting"),
+        (Signs(0, last_enter=11), "waiting", "working"),
+        (Signs(9, last_enter=11), "waiting", "waiting"),
+    ],
+)
+def test_the_rule(signs, reported, expected):
+    assert state_from(signs, reported, 10) == expected
+
+
+def test_an_agent_that_streams_asks_and_exits(mine, python):
+    name = mine.open(python(FAKE_AGENT)).name
+    while "Go on?" not in (reading := mine.read(name)).text:
+        assert reading.terminal.state == "working" or not reading.text
+    assert mine.wait(name, seconds=30).terminal.state == "waiting"
+    with pytest.raises(BrainError, match="have passed and .* is waiting"):
+        mine.wait(name, pattern="never", seconds=0.05)
+    mine.send(name, "yes")
+    with pytest.raises(BrainError, match="exited with 4 first"):
+        mine.wait(name, pattern="never", seconds=30)
+    terminal, text, _ = mine.wait(name, seconds=0)
+    assert (terminal.state, terminal.exit_code, text[-9:]) == ("exited", 4, "done: yes")
+    with pytest.raises(BrainError, match="has exited"):
+        mine.send(name, "more")
+
+
+def test_hooks_are_believed(mine, hosted):
+    terminal = mine.open(["sleep", "99"])
+    for event, expected in (("prompt", ("working", "working")), ("waiting", ("waiting", "blocked"))):
+        data = {"harness": "claude", "key": "1", "terminal": terminal.id}
+        Ledger(hosted.root, hosted.env).record(f"hook.{event}", data, chain="log")
+        found = mine.get(terminal.name)
+        assert (found.state, found.reported) == expected
