@@ -11,13 +11,12 @@ from time import monotonic, sleep
 from typing import Any, NamedTuple
 
 from brain.errors import BrainError, UsageError
-from brain.harnesses import with_session
 from brain.ledger import Ledger
 from brain.listener import Listener
 from brain.locks import locked
 from brain.moments import now
 from brain.redaction.project import redactor_for
-from brain.sessions import activity_of
+from brain.sessions import activity_of, with_session
 from terminals import saved
 from terminals.client import launching
 from terminals.client.connection import HostAddress, NoHost
@@ -47,7 +46,7 @@ class Terminals:
     def __init__(
         self, root: Path, env: Mapping[str, str], *, is_person: bool, listener: Listener | None = None
     ) -> None:
-        self.root, self.env, self._listener = root, with_session(env), listener
+        self.root, self.env, self._listener = root, with_session(env, str(root)), listener
         self._ledger, session = Ledger(root, self.env), self.env.get("BRAIN_SESSION")
         agent = None if is_person else self._ledger.actor + (f" (session {session})" if session else "")
         self.host = HostAddress(saved.folder_of(self._ledger.home), agent)

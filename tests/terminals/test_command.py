@@ -42,7 +42,12 @@ def test_a_whole_conversation(term):
     assert term("wait", "t", "--for", "^42$", "--timeout", "30", "--json")["match"] == "42"
     assert term("wait", "t") == "[waiting]\n"
     assert term("list", "--group", "g") == "t  waiting  g  by ada  sh -i\n"
-    assert term("read", "t", "--json") == {"text": "$ echo $((6 * 7))\n42\n$", "state": "waiting", "exit_code": None, "omitted": 0}
+    assert term("read", "t", "--json") == {
+        "text": "$ echo $((6 * 7))\n42\n$",
+        "state": "waiting",
+        "exit_code": None,
+        "omitted": 0,
+    }
     assert term("wait", "t", "--for", "43", "--timeout", "0", "--json", code=1)["error"]["code"] == "timeout"
     term("set", "t", "--size", "50x9", "--group", "h")
     term("send", "t", "-", "--no-enter", stdin=b"\xef\xbb\xbfstty size; exit 3")

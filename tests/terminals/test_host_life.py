@@ -86,10 +86,10 @@ def test_saved_state_that_cannot_be_read_is_named_and_kept(terminals, repo, cont
 
 def test_a_flood_of_queries_that_nobody_reads_grows_nothing_and_stalls_nobody(mine, hosted, until):
     mine.open(["sh", "-c", r"""stty raw -echo; yes "$(printf '\033[6n%0200d' 0)" """], name="flood")
-    written = lambda: hosted.host.io_counters().read_chars  # noqa: E731
-    until(lambda start=written(): written() > start + 10_000_000)
+    start = hosted.host.io_counters().read_chars
+    until(lambda: hosted.host.io_counters().read_chars > start + 3_000_000)
     memory = hosted.host.memory_info().rss
-    until(lambda start=written(): written() > start + 20_000_000)
+    until(lambda: hosted.host.io_counters().read_chars > start + 20_000_000)
     mine.send(name := mine.open(["cat"]).name, "still here")
     assert mine.wait(name, pattern="here\nstill", seconds=30).match
     assert hosted.host.memory_info().rss - memory < 8_000_000

@@ -46,7 +46,7 @@ def test_an_agent_that_streams_asks_and_exits(mine, python):
     while "Go on?" not in (reading := mine.read(name)).text:
         assert reading.terminal.state == "working" or not reading.text
     assert mine.wait(name, seconds=30).terminal.state == "waiting"
-    with pytest.raises(BrainError, match="have passed and .* is waiting"):
+    with pytest.raises(BrainError, match=r"have passed and .* is waiting"):
         mine.wait(name, pattern="never", seconds=0.05)
     mine.send(name, "yes")
     with pytest.raises(BrainError, match="exited with 4 first"):
