@@ -1,6 +1,5 @@
-"""What may be kept and shown.
+"""What may be done and shown.
 
-`redaction` masks secrets before any text is stored. In `db = connect(password="hunter2", token=args.token)` one
-scan finds the words `pass` and `token`. Each ends a name that is being given a value. The first value is a literal
-and becomes `"[REDACTED]"`; the second is code and stays.
+`rules` reads the policy. `guard` judges an action by it: `shell` and `programs` read a command, `effects` says what it
+would do, and `grants` holds what a person has allowed. `screen` keeps forbidden paths and secrets out of every answer.
 """
