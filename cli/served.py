@@ -6,7 +6,7 @@ _READS = """
     campaign show, flow list, council show, inbox, resume, policy, grant list, guard check, hook
 """
 _LEDGER_WRITES = """
-    assign, prime, pull, task create, task claim, task release, task link, task note,
+    assign, prime, pull, task create, task claim, task release, task link, task note, task edit, task complete,
     council open, council propose, council critique
 """
 

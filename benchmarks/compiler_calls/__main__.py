@@ -23,7 +23,7 @@ constructor, both the class and the constructor count.
   env/           micromamba create -p TOOLS/env -c conda-forge go-nocgo   (Go 1.25 or later)
   jars/          the jars of Debian's junit4, junit5, libtruth-java, libguava-java, liberror-prone-java,
                  libhamcrest-java, libopentest4j-java and libapiguardian-java
-  rust/          Debian's rust-web-analyzer and rust-web-src with the libraries they need, unpacked by `dpkg -x`
+  rust/          Debian's rust-web-analyzer and rust-web-src 1.96 with the libraries they need, unpacked by `dpkg -x`
   verdicts/      the judges' output, written on the first run; delete a file to have it judged again
 """
 
