@@ -21,10 +21,11 @@ def describe_tree(root: Path, env: Mapping[str, str]) -> dict[str, str | None]:
 
 def _as_git_sees(git: Git, env: Mapping[str, str]) -> dict[str, str]:
     """Git's index has the hashes already, but for the files that differ from it."""
-    staged = (line.split("\t", 1) for line in fields(git.run("ls-files", "-z", "--stage")))
-    blobs = {path: entry.split()[1] for entry, path in staged}
-    files = []
-    for path in set(fields(git.run("ls-files", "-z", "--modified", "--others", "--exclude-standard"))):
+    with git.start("ls-files", "-z", "--modified", "--others", "--exclude-standard") as differing:
+        staged = (line.split("\t", 1) for line in fields(git.run("ls-files", "-z", "--stage")))
+        blobs = {path: entry.split()[1] for entry, path in staged}
+        changed, files = set(fields(git.finish(differing)[0])), []
+    for path in changed:
         blobs.pop(path, None)
         if (place := git.folder / path).is_symlink():
             target, algorithm = os.fsencode(os.readlink(place)), git.run("rev-parse", "--show-object-format").strip()
@@ -33,7 +34,7 @@ def _as_git_sees(git: Git, env: Mapping[str, str]) -> dict[str, str]:
             blobs[path] = str(describe_tree(place, env)["tree"])
         elif place.is_file() and os.access(place, os.R_OK):
             files.append(path)
-    hashes = git.run("hash-object", "--stdin-paths", stdin="".join(map(_quoted_line, files))).split()
+    hashes = git.run("hash-object", "--stdin-paths", stdin="".join(map(_quoted_line, files))).split() if files else []
     return blobs | dict(zip(files, hashes, strict=True))
 
 
