@@ -1,5 +1,6 @@
 """The status of a spec's file, which is that of the whole spec, and so may be told by another file or by a task."""
 
+from brain.sheets import LANGUAGE
 from brain.store.query import Query, Source
 from vault.links import file_stem, link_key
 from vault.specs.layouts import folder_of
@@ -12,8 +13,9 @@ def status_of(query: Query, note: Source) -> str | None:
         return note.status
     head = _head_of(query, note).path
     linking = {path for path, link in query.links_with_key(link_key(head)) if link.target == head}
-    tasks = filter(None, (query.source(path) for path in linking if path.startswith("task:")))
-    return status_by_tasks(stated_status(query, note), {task.status for task in tasks})
+    sources = filter(None, map(query.source, linking))
+    states = {each.status for each in sources if (each.kind, each.language) == ("task", LANGUAGE)}
+    return status_by_tasks(stated_status(query, note), states)
 
 
 def stated_status(query: Query, note: Source) -> str | None:

@@ -81,3 +81,11 @@ def test_only_specs_that_still_hold_govern_and_drift(tools, shop_files):
     assert [each.path for each in packed if each.kind == "spec"] == [f"{CHANGE}/proposal.md"]
     tools.write({"shop/billing.py": shop_files["shop/billing.py"].replace("-invoice", "invoice")})
     assert [each.note for each in project.drift().findings] == [f"{CHANGE}/proposal.md"]
+
+
+def test_prime_names_the_open_ones(tools):
+    Specs(tools.project()).create("full", "lock", "Lock accounts")
+    briefing = tools.project().prime().text
+    assert "- lock Lock accounts [draft, brief phase]\n" in briefing
+    assert "- add-refunds [proposed]\n" in briefing
+    assert "add-billing [" not in briefing

@@ -104,6 +104,18 @@ def test_the_task_and_not_the_note_is_the_authority(lite):
     )
 
 
+def test_a_passage_of_any_phase_has_the_status_that_the_tasks_give(full):
+    def status():
+        return full.repo.project().show("docs/specs/lock/03-design.md").items[0].status
+
+    full.task("count", "docs/specs/lock/lock.md#R1")
+    assert status() == "draft"
+    full.edit("lock/lock.md", "status: draft", "status: closed")
+    assert status() == "active"
+    full.finish("count")
+    assert status() == "closed"
+
+
 def test_changed_code_is_drift_and_moved_code_is_not(lite, shop_files):
     lite.add("lock.md", "Goal", "Change `shop/auth.py::require_login`.")
     lite.repo.commit()
