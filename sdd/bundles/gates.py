@@ -67,7 +67,7 @@ def _lacks(bundle: Bundle, requirements: Sequence[Requirement]) -> Iterator[Lack
         if not text:
             yield "spec", "unwritten", path, line, f"{id} says nothing; write it"
         if not tasks:
-            command = f"brain task create TITLE --spec {shlex.quote(f'{spec.id}#{id}')} --check COMMAND"
+            command = f"brain task create TITLE --spec {shlex.quote(spec.id)} --requirement {id} --check COMMAND"
             yield "tasks", "no-task", path, line, f"{id} has no task; run `{command}`"
         if not evidence:
             advice = f"complete a task of it that has checks, or add `- {id}:` and a link or code span under Evidence"

@@ -16,10 +16,11 @@ def test_from_request_to_closing(shop, shop_files):
     assert "`shop/auth.py::Throttle`" in text
     shop.write({SPEC: text.replace("## Requirements\n", "## Requirements\n\n- R1: Five guesses lock it.\n")})
     assert shop.brain("sdd", "advance", "lockout").stdout.startswith("lockout: spec -> tasks\n")
-    assert "--spec 'lockout#R1'" in shop.brain("sdd", "advance", "lockout", code=1).stderr
+    assert "--spec lockout --requirement R1" in shop.brain("sdd", "advance", "lockout", code=1).stderr
 
     check = "grep -q 'attempts < 5' shop/auth.py"
-    task = shop.json("task", "create", "Count guesses", "--spec", "lockout#R1", "--check", check)["task"]["id"]
+    links = ["--spec", "lockout", "--requirement", "R1"]
+    task = shop.json("task", "create", "Count guesses", *links, "--check", check)["task"]["id"]
     assert shop.json("sdd", "advance", "lockout")["to"] == "execution"
     shop.commit()
     assert shop.json("task", "claim", task, "--scope", "shop")["task"]["owner"] == "test-agent"
