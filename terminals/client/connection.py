@@ -31,12 +31,10 @@ class HostAddress(NamedTuple):
         self,
         *request: object,
         start: bool = False,
-        judge: Callable[[list[str], str], None] = lambda commands, folder: None,
-        seconds: float = PATIENCE_SECONDS,
+        judge: Callable[[Sequence[str], str, bool], None] = lambda *_: None,
     ) -> Any:
-        """`judge` raises to refuse commands that would run in a folder."""
+        """`judge` raises to refuse lines. It is also given their folder, and whether a shell may read them."""
         with self.connect(*request, start=start) as connection, host_errors():
-            connection.settimeout(seconds)
             while (reply := sockets.receive(connection))[0] == "judge":
                 judge(*reply[1:])
                 connection.sendall(sockets.encode("go"))
@@ -52,7 +50,8 @@ class HostAddress(NamedTuple):
                 message = sockets.encode(self.agent, confinement(), *request)
                 if descriptors:
                     message = message[socket.send_fds(connection, [message], descriptors) :]
-                connection.sendall(message)
+                if message:  # a host that has refused has hung up already
+                    connection.sendall(message)
             except BaseException:
                 connection.close()
                 raise

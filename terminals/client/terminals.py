@@ -29,10 +29,6 @@ from terminals.states import Signs, state_from
 
 POLL_SECONDS = 0.2  # a state can change with no output
 
-Names = list[str]
-Rows = list[Row]
-Listed = list[Terminal]
-
 
 class Reading(NamedTuple):
     terminal: Terminal
@@ -83,7 +79,7 @@ class Terminals:
         new = answer[0]["name"]
         return self._described(answer, self.arrange(lambda layout: layout.place(new, group) if group else layout))
 
-    def list(self) -> Listed:
+    def list(self) -> Sequence[Terminal]:
         found = self._ask_or_load(None)
         layout = self._saved_layout()
         return [self._described(each, layout) for each in found]
@@ -159,7 +155,7 @@ class Terminals:
         """`on_frame` is called from another thread, and not again until the frame has been taken."""
         return Viewer(self.host, name, on_frame, self.press)
 
-    def history(self, name: str, first: int, count: int) -> Rows:
+    def history(self, name: str, first: int, count: int) -> Sequence[Row]:
         """Styled rows of the scrollback and the screen, counted as `Frame.top` is. They are not redacted."""
         return [row_from(row) for row in self._ask_live("history", name, first, count)]
 
@@ -175,11 +171,12 @@ class Terminals:
             saved.save(f"{self.host.folder}/{saved.LAYOUT}", layout.to_json())
         return layout
 
-    def _judge(self, commands: Names, folder: str) -> None:
+    def _judge(self, lines: Sequence[str], folder: str, is_for_shell: bool = True) -> None:
         if self.host.agent:
-            from brain.policy.guard import Command, Guard
+            from brain.policy.guard import Guard
+            from terminals.client.guarding import require_allowed
 
-            Guard(self.root, self.env, folder, listener=self._listener).require(*map(Command, commands))
+            require_allowed(Guard(self.root, self.env, folder, listener=self._listener), lines, is_for_shell)
 
     def _task_id(self, task: str | None) -> str | None:
         if task is None:

@@ -19,7 +19,7 @@ class Line(NamedTuple):
 
     def after(self, event: Typing) -> "Line":
         if is_submit(event):
-            return Line(f"{self.typed}\n") if self.typed.endswith("\\") else Line()
+            return Line()
         if (
             event.name.lower() == "ctrl+c"
             if isinstance(event, Key)

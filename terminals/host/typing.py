@@ -14,6 +14,9 @@ STARTING_SECONDS = 2.0  # for which input waits for a new program to set its ter
 # Some agents take an Enter that comes within 120 ms of a burst of text for a line break inside a paste.
 ENTER_PAUSE_SECONDS, SHELL_PAUSE_SECONDS = 0.15, 0.01
 LONGEST_LINE = 4095  # bytes; the system drops the rest of a line that it edits itself
+LEAD_TO_SHELLS = frozenset(
+    ["", *"ssh mosh mosh-client su sudo doas script tmux screen zellij docker podman kubectl nsenter brain".split()]
+)
 
 
 async def type_into(session: Session, peer: Peer, events: Sequence[Typing]) -> None:
@@ -51,7 +54,10 @@ def press(session: Session, event: Typing) -> None:
 
 async def _have_judged(session: Session, peer: Peer, commands: list[str]) -> None:
     if peer.agent and any(commands):
-        await peer.send("judge", commands, session.program.foreground().folder)
+        program, foreground = session.program, session.program.foreground()
+        is_typed_ahead = program.reads_lines and not program.is_blocked_reading  # for whoever reads next
+        is_for_shell = foreground.is_shell or foreground.name in LEAD_TO_SHELLS or is_typed_ahead
+        await peer.send("judge", commands, foreground.folder, is_for_shell)
         await peer.receive()
 
 

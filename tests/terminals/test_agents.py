@@ -69,7 +69,6 @@ def test_a_command_that_is_started_is_guarded(agents, mine, shell, command):
         [("cat .e",), "nv"],
         [(FORBIDDEN,), Key("enter")],
         [(FORBIDDEN,), Key("ctrl+j")],
-        ["cat \\", ".env"],
         [("cat .en\t",), ""],
         [("cat .envy",), Key("backspace"), ""],
         [("at .env",), Key("home"), "c"],
@@ -89,3 +88,12 @@ def test_a_command_that_is_typed_is_guarded_however_it_is_put_together(agents, s
     agents().wait(shell, seconds=30)
     agents().send(shell, "echo $((6 * 7))")
     assert agents().wait(shell, pattern="^42$", seconds=30).match
+
+
+def test_prose_is_refused_only_where_a_shell_may_read_it(agents, shell):
+    reader, sleeper = (agents().open(command).name for command in (["cat"], ["sleep", "99"]))
+    agents().send(reader, "don't touch $HOME")
+    assert agents().wait(reader, pattern="HOME\n.*HOME", seconds=30).match
+    for name, text in ((shell, "cat \\"), (sleeper, "don't"), (reader, f"$X; {FORBIDDEN}")):
+        with pytest.raises(BrainError, match="needs a person"):
+            agents().send(name, text)

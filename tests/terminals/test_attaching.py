@@ -22,8 +22,8 @@ def needs(program):
 @pytest.fixture
 def attach(mine, window, until):
     def start(name, terminals=mine):
-        script = f'echo before; "$0" term attach {name}; stty -a | grep -o ".icanon"; exec cat'
-        outer = window(mine, terminals.open(["sh", "-c", script, BRAIN], size=(60, 12)).name)
+        script = f'echo before; {BRAIN} term attach {name}; stty -a | grep -o ".icanon"; exec cat'
+        outer = window(mine, terminals.open(["sh", "-c", script], size=(60, 12)).name)
         inner = window(mine, name)
         inner.until(lambda frame: frame.columns == 60)
 

@@ -80,9 +80,7 @@ def test_waiting_for_new_text_passes_over_the_old_and_the_echo(mine):
 def test_close_ends_every_process(mine, ending):
     jobs = "set -m; trap '' HUP; sleep 99 & echo $!; (sleep 99 & echo $!); sh -c 'setsid sleep 99 & echo $!; wait' &"
     name = mine.open(["bash", "-c", f"{jobs} read go; {ending}"]).name
-    processes = [
-        psutil.Process(int(pid)) for pid in mine.wait(name, pattern=r"(\d+\s*){3}\n\d", seconds=30).text.split()
-    ]
+    processes = [psutil.Process(int(pid)) for pid in mine.wait(name, pattern=r"\d\n\d+\n\d", seconds=30).text.split()]
     mine.send(name, "")
     mine.wait(name, states=["exited" if ending == "exit" else "working"], seconds=30)
     mine.close(name)
@@ -92,7 +90,7 @@ def test_close_ends_every_process(mine, ending):
 
 def test_secrets_reach_no_answer_and_no_file(mine, hosted):
     script = rf"read go; printf 'a\n\n\n{TOKEN[:9]}\033[1m\033[K{TOKEN[9:]}\n'; "
-    script += rf"cat .env; clear; printf '\033]2;{TOKEN}\007{TOKEN}'"
+    script += rf"cat .env; clear; printf '\033]2;{TOKEN}\007%s' {TOKEN}"
     terminal = mine.open(["sh", "-c", script], transcript=True, size=(20, 5))
     hosted.write({".env": "DB_PASSWORD=zq8vLm2-horse\n"})
     mine.send(terminal.name, "")

@@ -1,0 +1,19 @@
+"""Puts what an agent starts or types to the guard."""
+
+from collections.abc import Sequence
+
+from brain.policy.effects.disk import Disk
+from brain.policy.effects.finding import effects_of
+from brain.policy.guard import Command, Guard
+from brain.policy.rules import load_policy
+
+
+def require_allowed(guard: Guard, lines: Sequence[str], is_for_shell: bool) -> None:
+    """A prompt for an agent or a line for an editor need not read as a command, but what it does say counts."""
+    commands = [Command(line) for line in lines]
+    if is_for_shell or guard.check(*commands).rule != "unreadable":
+        guard.require(*commands)
+    else:
+        disk = Disk(guard.root, guard.env, load_policy(guard.root, guard.env))
+        effects = (effect for command in commands for effect in effects_of(command, disk, guard.folder))
+        guard.require(*(effect for effect in effects if effect.operation != "unreadable"))
