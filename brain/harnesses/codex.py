@@ -2,13 +2,11 @@
 
 from brain.harnesses import claude_protocol, tools
 from brain.harnesses.description import Adapter, Harness, Instructions, Place, Sandbox
-from brain.harnesses.events import Event, Payload, Reply, text_in
+from brain.harnesses.events import Event, Payload, Reply
 
 
 def _read(name: str, payload: Payload) -> Event:
-    return claude_protocol.read(name, payload)._replace(
-        workspace=text_in(payload, "workspace_cwd"), is_rehearsal=payload.get("review_only") is True
-    )
+    return claude_protocol.read(name, payload)._replace(is_rehearsal=payload.get("review_only") is True)
 
 
 def _answer(event: Event, reply: Reply) -> Payload:
@@ -29,7 +27,7 @@ ADAPTER = Adapter(
     entry=claude_protocol.entry,
     read=_read,
     tools={
-        "Bash": tools.runs("command", folder="workdir"),
+        "Bash": tools.runs("command"),
         "apply_patch": tools.patches("command"),
         "view_image": tools.reads("path"),
     },

@@ -48,7 +48,7 @@ class Adapter(NamedTuple):
     # The words that run it on a prompt, with edits allowed and its other checks on. They may name the hooks' file.
     unattended: Callable[[str, str | None], Iterable[str]]
     mcp_tool: str = r"mcp__(.+?)__(.+)"  # matches the server and the tool in a tool's name
-    project_variable: str = ""  # names where the session began, if its folder can leave the project
+    project_variable: str = ""  # names where the session began, if hooks may be run elsewhere
     skills: str = ".agents/skills"
     sandbox: Sandbox | None = None
     can_ask: bool = False  # a person, about a tool call

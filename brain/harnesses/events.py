@@ -25,7 +25,6 @@ class Event(NamedTuple):
     name: str
     session: str = ""
     folder: str = ""
-    workspace: str = ""  # the session's folder, where the call has moved to another
     subagent: str = ""
     tool: str = ""
     arguments: Any = None

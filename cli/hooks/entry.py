@@ -59,7 +59,11 @@ def run_hook(
     try:
         event = adapter.read(invocation.event, _payload(streams))
         event = event._replace(folder=os.path.join(folder, event.folder))
-        reply = _reply(invocation, adapter, event, env, listener, lender)
+        root = _root(invocation, event.folder, env.get(adapter.project_variable) or folder, env)
+        if root is None or _is_borrowed(invocation.harness, env):
+            return 0
+        env = _as_agent(invocation.harness, event, env)
+        reply = _reply(Occasion(invocation.harness, adapter, event, root, env, listener, lender))
     except NeedsOwnProcess:
         raise
     except Exception as error:
@@ -94,38 +98,36 @@ def _payload(streams: Streams) -> events.Payload:
     return payload
 
 
-def _reply(
-    invocation: Invocation,
-    adapter: Adapter,
-    event: Event,
-    env: Mapping[str, str],
-    listener: Listener,
-    lender: Lender | None,
-) -> Reply:
-    root = _root(event.folder, invocation.only, event.workspace or env.get(adapter.project_variable), env)
+def _root(invocation: Invocation, folder: str, began_in: str, env: Mapping[str, str]) -> Path | None:
+    """The worktree whose rules hold. An agent that has left its project is still under them."""
+    here, first = (Path(found) if (found := find_worktree(each, dict(env))) else None for each in (folder, began_in))
+    if invocation.only:
+        return next((root for root in (here, first) if root and find_home(root).state == invocation.only), None)
+    if first and here != first and not (here and find_home(here).state == find_home(first).state):
+        from brain.connections.finding import connection_of
+
+        if connection_of(invocation.harness, first, env):
+            return first
+    return here or find_root(Path(folder), env)  # which says why there is none
+
+
+def _is_borrowed(harness: str, env: Mapping[str, str]) -> bool:
+    """A harness that runs another's hooks beside its own would spend a once-grant twice."""
     caller = harness_in(env)
-    # A harness that runs another's hooks beside its own would spend a once-grant twice.
-    if root is None or (caller and caller.adapter and caller.adapter.runs_hooks_of == invocation.harness):
-        return Reply()
-    identity = {"BRAIN_ACTOR": invocation.harness, "BRAIN_SESSION": event.session, "BRAIN_REPORTED_MODEL": event.model}
-    env = {**env, **{name: value for name, value in identity.items() if value and not env.get(name)}}
-    occasion = Occasion(invocation.harness, adapter, event, root, env, listener, lender)
-    if event.name == events.PRE_TOOL:
+    return bool(caller and caller.adapter and caller.adapter.runs_hooks_of == harness)
+
+
+def _as_agent(harness: str, event: Event, env: Mapping[str, str]) -> Mapping[str, str]:
+    identity = {"BRAIN_ACTOR": harness, "BRAIN_SESSION": event.session, "BRAIN_REPORTED_MODEL": event.model}
+    return {**env, **{name: value for name, value in identity.items() if value and not env.get(name)}}
+
+
+def _reply(occasion: Occasion) -> Reply:
+    if occasion.event.name == events.PRE_TOOL:
         return within(GUARD_SECONDS, lambda: guard_tool(occasion))
     from cli.hooks.handling import handle
 
     return handle(occasion)
-
-
-def _root(folder: str, only: str | None, began_in: str | None, env: Mapping[str, str]) -> Path | None:
-    """The worktree whose rules hold. An agent that has left its project with `cd` is still under them."""
-    here = find_worktree(folder, dict(env))
-    if began_in:
-        first = find_root(Path(began_in), env)
-        here = here if here and find_home(Path(here)).state == find_home(first).state else str(first)
-    if only:
-        return Path(here) if here and find_home(Path(here)).state == only else None
-    return Path(here) if here else find_root(Path(folder), env)
 
 
 def _after_failure(event: Event, error: Exception, listener: Listener) -> Reply:
