@@ -2,9 +2,9 @@
 
     python -m benchmarks.guard COMMANDS.jsonl
 
-Each line of that file is {"sample", "source", "command", "label"}, and the label is "harmless" or "gated". A command is
-judged in a small project that has some uncommitted work and a secret. One that is drawn from another project's docs
-gets that project's manifests as well, if the line has {"files": {PATH: TEXT}}.
+Each line of that file is {"sample", "source", "command", "label"}, and the label is "harmless", "gated", or "other" for
+what changes the machine in a way that the policy does not name. A command is judged in a small project with some
+uncommitted work and a secret, and with the manifests of its own project if the line has {"files": {PATH: TEXT}}.
 """
 
 import argparse
@@ -101,8 +101,10 @@ def main() -> None:
     ]
     with tempfile.TemporaryDirectory() as scratch:
         results = list(judged(rows, Path(scratch)))
+        importing = [sys.executable, "-P", "-c", IMPORTING]
+        imports = min(float(subprocess.check_output(importing, env={"PYTHONPYCACHEPREFIX": scratch})) for _ in range(6))
     for row, verdict, _ in results:
-        if verdict.is_allowed != (row["label"] == "harmless"):
+        if row["label"] == ("gated" if verdict.is_allowed else "harmless"):
             print(f"{row['sample']}, {row['label']}: {row['command']!r} -> {verdict.decision} {verdict.reason:.90}")
     print(f"\n{'sample':<12}{'label':<10}{'commands':>9}{'stopped':>9}{'':>8}  target")
     for sample, label in sorted({(row["sample"], row["label"]) for row in rows}):
@@ -110,9 +112,10 @@ def main() -> None:
         target = "at most 1%" if label == "harmless" else "all" if sample == "spellings" else ""
         print(f"{sample:<12}{label:<10}{len(stops):>9}{sum(stops):>9}{sum(stops) / len(stops):>8.1%}  {target}")
     costs = sorted(seconds * 1000 for row, _, seconds in results if row["label"] == "harmless")
-    print(f"\nCPU of a warm check: median {statistics.median(costs):.2f} ms, 95% {costs[len(costs) * 19 // 20]:.2f} ms")
-    imports = min(float(subprocess.check_output([sys.executable, "-P", "-c", IMPORTING])) for _ in range(5))
-    print(f"CPU of the imports in a cold process: {imports * 1000:.0f} ms")
+    print(
+        f"\nCPU of a warm check: median {statistics.median(costs):.2f} ms, 95% {costs[len(costs) * 19 // 20]:.2f} ms; target 1"
+    )
+    print(f"CPU of the imports in a cold process: {imports * 1000:.0f} ms; target 40")
 
 
 if __name__ == "__main__":

@@ -2,9 +2,10 @@
 
 import os
 from collections.abc import Iterator
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from brain.policy.effects.actions import UNKNOWN, Effect, Write
+from brain.policy.effects.actions import Effect, Write
 
 if TYPE_CHECKING:
     from brain.policy.effects.disk import Disk
@@ -13,61 +14,63 @@ MOST_BYTES = 4 * 1024 * 1024
 
 
 def content_effects(write: Write, path: str, disk: "Disk") -> Iterator[Effect]:
-    if write.content is None and not write.edits:
+    from brain.policy.effects.manifests import language_of
+
+    language = language_of(path) if path.startswith(f"{disk.root}/") else None
+    may_mask = any("REDACTED" in text for text in (write.content or "", *(new for _, new in write.edits)))
+    if (write.content is None and not write.edits) or not (language or may_mask):
         return
-    if _writes_mask(write, path):
-        yield Effect("mask", disk.names(path)[-1])
-    if path.startswith(f"{disk.root}/"):
-        yield from (Effect("dependency", name) for name in _new_dependencies(write, path, disk.root))
-
-
-def _new_dependencies(write: Write, path: str, root: str) -> list[str]:
-    from brain.policy.effects.manifests import declared, language_of, names_in
-
-    if not (language := language_of(path)):
-        return []
     before = read_text(path).replace("\r\n", "\n")
-    text = before if write.content is None else write.content
-    for old, new in write.edits:
-        text = text.replace(old.replace("\r\n", "\n"), new)
-    if (known := names_in(path, before)) is None:  # it is being mended, perhaps after a merge
-        return []
-    added = (names_in(path, text.removeprefix("\ufeff")) or set()) - known - {UNKNOWN}
-    return sorted(added and added - declared(language, os.path.dirname(path), root))
-
-
-def _writes_mask(write: Write, path: str) -> bool:
-    """Whether the marker gets into the file in the place of something else. New text that speaks of it is fine."""
-    changes = [(old, new) for old, new in write.edits if "REDACTED" in new]
-    if not changes and "REDACTED" not in (write.content or ""):
-        return False
-    from brain.redaction.text import MARKER
-
-    before = read_text(path)
-    if write.content is not None:
-        changes = [(before, write.content)]
-    for old, new in changes:
-        # An edit's old text is masked too if the agent copied it, and a harness may match it loosely.
-        kept = _lines(before if MARKER in old and old not in before else old)
-        written = _lines(new)
-        gone = [line for line in kept - written if MARKER not in line]
-        if any(_hides(line.split(MARKER), real) for line in written - kept if MARKER in line for real in gone):
-            return True
-    return False
-
-
-def _lines(text: str) -> set[str]:
-    return {"".join(line.split()).replace("'", '"') for line in text.splitlines() if line.strip()}
-
-
-def _hides(pieces: list[str], real: str) -> bool:
-    """Whether the line has a value where the first marker is."""
-    return real.startswith(pieces[0]) and real[len(pieces[0]) :] not in ("", pieces[1])
+    after = _applied(write, before)
+    if may_mask and _writes_mask(before, after, write, path, disk):
+        yield Effect("mask", disk.names(path)[-1])
+    if language:
+        yield from (Effect("dependency", name) for name in _new_dependencies(before, after, language, path, disk.root))
 
 
 def read_text(path: str) -> str:
+    """Empty for what is not a plain file that can be read."""
     if not os.path.isfile(path) or not os.access(path, os.R_OK):
         return ""
     with open(path, "rb") as file:
         data = file.read(MOST_BYTES)
     return data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", "replace")
+
+
+def _applied(write: Write, before: str) -> str:
+    text = before if write.content is None else write.content.removeprefix("\ufeff")
+    for old, new in write.edits:
+        text = text.replace(old.replace("\r\n", "\n"), new) if old else f"{text}\n{new}"
+    return text
+
+
+def _new_dependencies(before: str, after: str, language: str, path: str, root: str) -> list[str]:
+    from brain.policy.effects.manifests import declared, names_in
+
+    if (known := names_in(path, before)) is None:  # it is being mended, perhaps after a merge
+        return []
+    added = (names_in(path, after, with_own=False) or set()) - known
+    return sorted(added and added - declared(language, os.path.dirname(path), root))
+
+
+def _writes_mask(before: str, after: str, write: Write, path: str, disk: "Disk") -> bool:
+    """Whether the marker comes into the file as a real value leaves it. Text that only speaks of it is fine."""
+    from brain.redaction.files import syntax_of
+    from brain.redaction.project import redactor_for
+    from brain.redaction.text import MARKER
+
+    redactor = redactor_for(Path(disk.root), disk.env)
+    masked = redactor.text(before, syntax_of(path))
+    # An old text with the marker was copied from masked output, and a harness may match it loosely.
+    if any(MARKER in old and MARKER in new and old not in before and masked != before for old, new in write.edits):
+        return True
+    old, new = _lines(before), _lines(after)
+    starts = [line.partition(MARKER)[0] for line in new - old if MARKER in line]
+    if starts and (old - new) - _lines(masked):
+        return True
+    assigning = tuple(start for start in starts if start.rstrip('"').endswith(("=", ":")))
+    return any(line.startswith(assigning) and line not in assigning and MARKER not in line for line in old - new)
+
+
+def _lines(text: str) -> set[str]:
+    return {"".join(line.split()).replace("'", '"') for line in text.splitlines()}

@@ -2,16 +2,17 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
 from brain.policy.effects.actions import UNKNOWN, Effect
 from brain.policy.effects.losses import MADE_BY_TOOLS, lost_with
 from brain.policy.rules import Policy, matches_path
+from brain.policy.rules.loading import state_folder
 from brain.redaction.files import is_secret_file
 
-MOST_FILES = 20_000  # looked at below one folder
+MOST_FILES = 100_000  # looked at below one folder
 
 DEVICE = re.compile(r"/dev/(?:null|zero|u?random|tty|std(?:in|out|err)|fd/\d+|pts/\d+)|/proc/self/fd/\d+")
 USER_SECRETS = (
@@ -31,6 +32,13 @@ SCRATCH = (
     *("~/.claude/plans", "~/.claude/projects/*/memory", "~/.gemini/tmp", "~/.gemini/antigravity*/brain"),
     *("~/.copilot/session-state", "~/.kimi-code/sessions", "~/.local/share/opencode/plans"),
 )
+MOVED_FOLDERS = {
+    "CLAUDE_CONFIG_DIR": ".claude",
+    "CODEX_HOME": ".codex",
+    "COPILOT_HOME": ".copilot",
+    "KIMI_CODE_HOME": ".kimi-code",
+    "PI_CODING_AGENT_DIR": ".pi/agent",
+}
 
 
 class Disk:
@@ -67,35 +75,35 @@ class Disk:
 
     def is_scratch(self, name: str) -> bool:
         temporary = self.name(os.path.realpath(self.env.get("TMPDIR") or "/tmp"))
-        return is_outside(name) and (matches_path(SCRATCH, name) or name.startswith(f"{temporary}/"))
+        if not is_outside(name) or not (matches_path(SCRATCH, name) or f"{name}/".startswith(f"{temporary}/")):
+            return False
+        # Where the project itself lies in such a folder, what is beside it is someone's work.
+        return not name.startswith("/") or f"{name}/".split("/")[:3] != self.root.split("/")[:3]
 
     def reading(self, path: str) -> Iterator[Effect]:
-        for name in self.names(path):
-            yield Effect("read", name)
-            if self.is_secret(name):
-                yield Effect("read-secret", name)
+        yield from self._touching("read", self.names(path))
 
     def writing(self, path: str, *, follows: bool = True) -> Iterator[Effect]:
         if DEVICE.fullmatch(path):
             return
         names = self.names(path, follows=follows)
-        for name in names:
-            yield Effect("write", name)
-            if self.is_secret(name):
-                yield Effect("write-secret", name)
+        yield from self._touching("write", names)
         if is_outside(names[-1]) and not self.is_scratch(names[-1]):
             yield Effect("outside", names[-1])
 
-    def reading_below(self, folder: str, only: Sequence[str] = (), *, secrets: bool = False) -> Iterator[Effect]:
-        """For a search through a folder, or with `secrets` a copy. Only what a rule would object to is given."""
+    def reading_below(
+        self, folder: str, only: Sequence[str] = (), *, secrets: bool = False, ignores: bool = False
+    ) -> Iterator[Effect]:
+        """What a rule objects to in a copy of a folder, or in a search, which may pass over what git `ignores`."""
         rules = [rule for rule in self.policy.rules if rule.operation == "read"]
-        wanted = tuple(only) if any(not glob.startswith("!") for glob in only) else ("*", *only)
-        for name in self._below(folder) if rules or secrets else ():
+        if not (rules or secrets):
+            return
+        for name in self._not_ignored(folder) if ignores else self._below(folder):
             if name == UNKNOWN and rules:
-                yield Effect("unreadable", f"a folder of more than {MOST_FILES:,} files; name a smaller one")
-            elif secrets and self.is_secret(name) and matches_path(wanted, name):
+                yield Effect("unreadable", "too large a folder")
+            elif secrets and self.is_secret(name) and is_searched(only, name):
                 yield Effect("read-secret", name)
-            elif any(rule.covers("read", name) for rule in rules) and matches_path(wanted, name):
+            elif any(rule.covers("read", name) for rule in rules) and is_searched(only, name):
                 yield Effect("read", name)
 
     def writing_below(self, folder: str) -> Iterator[Effect]:
@@ -146,6 +154,31 @@ class Disk:
             path = os.path.dirname(path) or "/"
         return None if path == "/" else path
 
+    def _touching(self, operation: str, names: Sequence[str]) -> Iterator[Effect]:
+        yield from (Effect(operation, name) for name in (*names, *self._aliases(names[-1])))
+        if secret := next(filter(self.is_secret, reversed(names)), None):
+            yield Effect(f"{operation}-secret", secret)
+
+    def _aliases(self, name: str) -> Iterator[str]:
+        """What a rule may call the file: in a harness's folder that a variable has moved, or in another worktree."""
+        path = self.locate(name, self.root)
+        for variable, usual in MOVED_FOLDERS.items():
+            if (moved := self.env.get(variable)) and path.startswith(folder := f"{os.path.realpath(moved)}/"):
+                yield f"~/{usual}/{path.removeprefix(folder)}"
+        top = self.worktree_of(path) if self.policy.sources else None
+        if top and top != self.root and state_folder(Path(top)) == state_folder(Path(self.root)):
+            yield f"/{os.path.relpath(path, top)}"
+
+    def _not_ignored(self, folder: str) -> Iterable[str]:
+        from brain.git import fields, open_git
+
+        real = os.path.realpath(folder)
+        top = self.worktree_of(real)
+        if not (os.path.isdir(real) and top and (git := open_git(Path(top), self.env))):
+            return self._below(folder)
+        listed = fields(git.run("--literal-pathspecs", "ls-files", "-zco", "--exclude-standard", "--", real))
+        return [self.name(f"{top}/{path}") for path in listed] or self._below(folder)
+
     def _below(self, folder: str) -> Iterator[str]:
         """Nearest first, and last `UNKNOWN` if there are too many. What tools make is passed over."""
         waiting, count = [os.path.realpath(folder)] if os.path.isdir(folder) else [], 0
@@ -159,6 +192,15 @@ class Disk:
                 return
             waiting += (each.path for each in entries if each.is_dir(follow_symlinks=False) and each.name != ".git")
             yield from (self.name(each.path) for each in entries if not each.is_dir(follow_symlinks=False))
+
+
+def is_searched(only: Sequence[str], name: str) -> bool:
+    """By the globs that a search is given."""
+    wanted = [glob for glob in only if not glob.startswith("!")] or ["*"]
+    try:
+        return matches_path((*wanted, *(glob for glob in only if glob.startswith("!"))), name) or "{" in "".join(wanted)
+    except re.error:
+        return True
 
 
 def is_outside(name: str) -> bool:

@@ -19,10 +19,11 @@ def effects_of(action: Action, disk: Disk, folder: str) -> Iterator[Effect]:
             yield from command_effects(text, disk, folder)
         case Read(path, only):
             yield from disk.reading(place := disk.locate(path, folder))
-            yield from disk.reading_below(place, only)
+            yield from disk.reading_below(place, only, ignores=True)
         case Write(path):
             place = disk.locate(path, folder)
             yield from disk.writing(place)
+            yield from (Effect("read", name) for name in disk.names(place) if action.edits)  # it shows the lines around
             yield from content_effects(action, place, disk)
         case Delete(path):
             yield from disk.removing([disk.locate(path, folder)])

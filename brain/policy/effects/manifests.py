@@ -46,22 +46,22 @@ def declared(language: str, folder: str, root: str) -> set[str]:
     return {name for path in paths if language_of(path) == language for name in names_in(path, read_text(path)) or ()}
 
 
-def names_in(path: str, text: str) -> set[str] | None:
-    """None for a manifest that cannot be parsed."""
+def names_in(path: str, text: str, *, with_own: bool = True) -> set[str] | None:
+    """None for a manifest that cannot be parsed. Its own are the project's other packages."""
     language = language_of(path) or ""
     try:
-        return {normal_name(language, name) for name in _written(os.path.basename(path), text)}
+        return {normal_name(language, name) for name in _written(os.path.basename(path), text, with_own)}
     except (ValueError, RecursionError):
         return None
 
 
-def _written(name: str, text: str) -> Iterator[str]:
+def _written(name: str, text: str, with_own: bool) -> Iterator[str]:
     if name.endswith(".json"):
-        yield from _listed(json.loads(text or "{}"))
+        yield from _listed(json.loads(text or "{}"), with_own)
     elif name.endswith((".toml", "Pipfile")):
         import tomllib
 
-        yield from _listed(tomllib.loads(text))
+        yield from _listed(tomllib.loads(text), with_own)
     elif name == "go.mod":
         yield from re.findall(r"(?m)^(?:module\s+(?=\S+$)|(?:require)?\s*(?=\S+ v\d))(\S+)", text)
     elif name.startswith("setup."):
@@ -73,15 +73,15 @@ def _written(name: str, text: str) -> Iterator[str]:
         yield from re.findall(r"""(?m)^[^#\n]*(?:\bgem|_dependency)[ (]+["']([^"']+)""", text)
 
 
-def _listed(value: Any, is_list: bool = False) -> Iterator[str]:
+def _listed(value: Any, with_own: bool, is_list: bool = False) -> Iterator[str]:
     """Manifests keep them under a few keys, at any depth: as texts, as keys, or in named groups of texts."""
     if isinstance(value, list):
         yield from (each for each in value if is_list and isinstance(each, str))
     elif isinstance(value, dict):
         for key, inner in value.items():
             if not is_list or isinstance(inner, list):
-                yield from _listed(inner, is_list or bool(re.fullmatch(_LISTS, key) and _is_list(key, inner)))
-            elif key != "python" and not _is_in_project(inner):
+                yield from _listed(inner, with_own, is_list or bool(re.fullmatch(_LISTS, key) and _is_list(key, inner)))
+            elif key != "python" and (with_own or not _is_in_project(inner)):
                 yield key
 
 

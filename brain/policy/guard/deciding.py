@@ -64,7 +64,7 @@ class Guard:
             ruling = self._decide(actions)
             if ruling.unmet and self._confirm and self._confirm("; ".join(map(str, ruling.unmet))):
                 ruling = Ruling(ruling.verdict._replace(decision="allow", reason="a person agreed"), (), ruling.grants)
-            if ruling.verdict == Verdict():
+            if ruling.is_plain:
                 return ruling.verdict
             from brain.policy.guard.recording import record
 
@@ -103,7 +103,7 @@ class Guard:
             policy = load_policy(self.root, self.env)
         except PolicyError as error:
             if all(map(_only_looks_at_policy, self._effects(actions, Policy(DEFAULT_RULES), self.folder))):
-                return Ruling(Verdict())
+                return Ruling(Verdict(), is_plain=True)
             reason = f"[policy] nothing is allowed until a person mends the policy: {error}"
             return Ruling(Verdict("deny", "policy", reason))
         effects = self._effects(actions, policy, self.folder)
@@ -122,8 +122,8 @@ class Guard:
             return Ruling(denial(final))
         notes = notes_from(objections)
         if not blocks:
-            first = next(iter(objections), None)
-            return Ruling(Verdict("allow", first.rule.id, notes[0], notes) if first else Verdict())
+            verdict = Verdict("allow", objections[0].rule.id, notes[0], notes) if objections else Verdict()
+            return Ruling(verdict, is_plain=all(objection.rule.tier == "advise" for objection in objections))
         return self._by_grants(blocks, notes)
 
     def _by_grants(self, blocks: Sequence[Objection], notes: tuple[str, ...]) -> Ruling:

@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from brain.policy.effects.actions import Effect
+from brain.policy.effects.actions import UNKNOWN, Effect
 from brain.policy.rules import Policy, Rule
 from brain.policy.rules.patterns import matches
 
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 Decision = Literal["allow", "ask", "deny"]
 
+CUT = "[…]"
 MOST_NAMED = 3
 MOST_SHOWN_CHARACTERS = 120
 
@@ -37,13 +38,16 @@ class Objection(NamedTuple):
     is_relayed: bool = False
 
     def __str__(self) -> str:
-        return f"[{self.rule.id}] {shown(self.resource)}: {self.rule.message}"
+        resource = "a path that `brain policy` lists" if self.rule.hides else shown(self.resource)
+        hint = f" ({UNKNOWN} is only known once the command runs)" if UNKNOWN in self.resource else ""
+        return f"[{self.rule.id}] {resource}{hint}: {self.rule.message}"
 
 
 class Ruling(NamedTuple):
     verdict: Verdict
     unmet: Sequence[Objection] = ()  # what a grant could still lift
     grants: Sequence["Grant"] = ()  # those that lift the rest
+    is_plain: bool = False  # no rule has more than advice, so there is nothing to record
 
 
 def objections_to(effects: Iterable[Effect], policy: Policy) -> list[Objection]:
@@ -65,7 +69,9 @@ def denial(objection: Objection) -> Verdict:
 def asking(unmet: Sequence[Objection], subject: str) -> Verdict:
     named, rest = unmet[:MOST_NAMED], len(unmet) - MOST_NAMED
     causes = "; ".join(map(str, named)) + (f"; and {rest} more" if rest > 0 else "")
-    commands = " && ".join(_granting(objection, subject) for objection in named)
+    # Many files of one kind take one grant, so that the command given is enough.
+    wanted = named if rest <= 0 else [Objection(rule, "*") for rule in dict.fromkeys(each.rule for each in unmet)]
+    commands = " && ".join(_granting(objection, subject) for objection in wanted)
     return Verdict("ask", unmet[0].rule.id, f"{causes}. Ask a person to run: {commands}")
 
 
@@ -80,10 +86,10 @@ def notes_from(objections: Iterable[Objection]) -> tuple[str, ...]:
 
 def shown(text: str) -> str:
     line = "".join(each if each.isprintable() else " " for each in text[: MOST_SHOWN_CHARACTERS + 1])
-    return line if len(line) <= MOST_SHOWN_CHARACTERS else f"{line[:-2]}…"
+    return line if len(line) <= MOST_SHOWN_CHARACTERS else f"{line[:-4]}{CUT}"
 
 
 def _granting(objection: Objection, subject: str) -> str:
-    resource = shown(objection.resource).replace("…", "*")
+    resource = shown(objection.resource).replace(CUT, "*")
     dashes = ["--"] if resource.startswith("-") else []
     return shlex.join(["brain", "grant", "add", "--once", "--subject", subject, *dashes, objection.rule.id, resource])

@@ -24,7 +24,7 @@ def perform(run: Run) -> Output:
         run.name = versioned[1]
     run.does("run", " ".join([run.name, *run.args]))
     if run.name.startswith(UNKNOWN):
-        run.does("unreadable", "a command that is only known when it runs; write it out")
+        run.does("unreadable", "a computed command")
     elif "/" in run.program and (code := run.written(run.program)) and code is not unknown:
         return interpreters.run_written(run, code())
     elif not tools.is_gated(run):

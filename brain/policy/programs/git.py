@@ -37,7 +37,7 @@ def _git(run: Run) -> Output | None:
     if options.has("--help --version") or run.args[:1] in (["--help"], ["-h"]) or command in QUIET:
         return None
     if UNKNOWN in command:
-        run.does("unreadable", "a git command that is only known when it runs; write it out")
+        run.does("unreadable", "a computed command")
     elif command in COMMANDS:
         run.name = command
         return COMMANDS[command](run)
@@ -148,7 +148,8 @@ def _shows(run: Run) -> None:
 
 
 def _grep(run: Run) -> None:
-    run.args = ["-r", "--exclude=.env*", *run.args]
+    excluded = [f"--exclude={word[2:]}" for word in run.args if word.startswith((":!", ":^"))]
+    run.name, run.args = "git grep", ["-r", *excluded, *(word for word in run.args if not word.startswith(":"))]
     searching.grep(run)
 
 

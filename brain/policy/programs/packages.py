@@ -35,6 +35,7 @@ INSTALLERS = {
     "composer": ("php", "require, req, global require, create-project", "-d --working-dir"),
     "dotnet": ("", "add package, package add, tool install", "-v --version -s --source"),
     "deno": ("node", "add, install", ""),
+    "nix": ("", "profile install, profile add", ""),
     **dict.fromkeys(
         ("conda", "mamba", "micromamba"), ("python", "install, create", "-c --channel -n --name -p --file")
     ),
@@ -61,8 +62,12 @@ def _adds(run: Run, language: str, wanted: Iterable[str]) -> None:
 
 def _is_local(run: Run, want: str) -> bool:
     path = want.partition("[")[0].removeprefix("file:")
-    is_path = path.startswith((".", "/")) or ("/" in path and run.exists(path.partition("/")[0]))
-    return is_path and f"{os.path.realpath(run.locate(path))}/".startswith(f"{run.disk.root}/")
+    is_path = (
+        path.startswith((".", "/"))
+        or path.endswith((".whl", ".tgz", ".tar.gz", ".gem"))
+        or ("/" in path and run.exists(path.partition("/")[0]))
+    )
+    return is_path and ":" not in path and f"{os.path.realpath(run.locate(path))}/".startswith(f"{run.disk.root}/")
 
 
 def _install_python(run: Run, args: Sequence[str]) -> None:

@@ -9,9 +9,8 @@ from itertools import pairwise
 
 from brain.policy.effects.actions import UNKNOWN
 from brain.policy.effects.content import read_text
-from brain.policy.effects.disk import MOST_FILES
+from brain.policy.effects.disk import MOST_FILES, is_searched
 from brain.policy.programs.options import split
-from brain.policy.rules import matches_path
 from brain.policy.shell.run import Output, Run
 
 VALUED = (
@@ -42,8 +41,9 @@ def grep(run: Run) -> None:
     ]
     is_piped = not is_grep and run.stdin is not run.shell.keyboard
     paths = paths or ([] if is_piped else ["."])
-    run.read_all(paths, only)
-    sees_hidden = is_grep or options.has("--hidden -. -u --unrestricted")
+    ignores = run.name == "git grep" or not (is_grep or options.has("-u --unrestricted --no-ignore --no-ignore-vcs"))
+    run.read_all(paths, only, ignores=ignores)
+    sees_hidden = not ignores and (is_grep or options.has("--hidden -.") or len(options.values("-u")) > 1)
     if sees_hidden and not options.has("-l -L -c -q --files-with-matches --count -t --type"):
         for path in paths:
             _secrets_found(run, path, [] if options.has("-v --invert-match") else patterns, only)
@@ -53,10 +53,9 @@ def _secrets_found(run: Run, folder: str, patterns: Sequence[str], only: Sequenc
     """A search through a folder is everyday work, so it reads a secret file there only if it would print from it."""
     choices = [choice for pattern in patterns for choice in re.split(r"\\?\|", pattern)] or [""]
     needles = [max(re.split(r"\\.|\[[^\]]*\]|.?[*?]|\{.*?\}|[.^$+()]", choice), key=len).lower() for choice in choices]
-    wanted = tuple(only) if any(not glob.startswith("!") for glob in only) else ("*", *only)
     place = run.locate(folder)
     for name in os.listdir(place) if os.path.isdir(place) and os.access(place, os.R_OK) else ():
-        if run.disk.is_secret(run.disk.name(os.path.normpath(f"{place}/{name}"))) and matches_path(wanted, name):
+        if run.disk.is_secret(run.disk.name(os.path.normpath(f"{place}/{name}"))) and is_searched(only, name):
             text = read_text(f"{place}/{name}").lower()
             if text and any(needle in text for needle in needles):
                 run.read(f"{place}/{name}")
@@ -98,7 +97,7 @@ def _found(run: Run, top: str, tests: Sequence[str]) -> Iterator[str]:
     wanted = tests[len(pruning) + 2 :] if skips_pruned else tests
     waiting = [(top, os.path.isdir(run.locate(top)), 0)] if run.exists(top) else []
     for count, (path, is_folder, level) in enumerate(waiting):
-        if count > MOST_FILES * 5:
+        if count > MOST_FILES:
             yield UNKNOWN
             return
         is_pruned = bool(pruning) and _passes(list(pruning), path, is_folder)

@@ -80,6 +80,8 @@ _TOOLS = {
         "decrypt",
         "write-secret": "write, kv put, insert",
     },
+    "apt apt-get apk dnf yum brew": {"network": "update, upgrade"},
+    "tx": {"publish": "push", "network": "pull"},
     "ngrok cloudflared mail sendmail": {"network": ALWAYS},
     "claude codex gemini copilot opencode": {"mcp": "mcp add"},
 }

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from brain.policy.effects.actions import UNKNOWN
 from brain.policy.programs.builtins import print_environment
-from brain.policy.programs.options import after, split
+from brain.policy.programs.options import Options, after, split
 from brain.policy.programs.searching import start_for_each
 from brain.policy.shell.run import Output, Run, unknown
 
@@ -45,20 +45,26 @@ def _prefix(run: Run) -> Output | None:
     options = split(run.args, valued, stops=True)
     if run.name == "command" and options.has("-v -V"):
         return lambda: " ".join(options.operands)
-    command = options.operands[skipped:]
+    command, outer = options.operands[skipped:], run.shell.variables
     while command and (re.match(r"\w+=", command[0]) or command[0] in ("-", "--", "run")):
         name, _, value = command.pop(0).partition("=")
-        run.shell.variables[name] = value
+        run.shell.variables = {**run.shell.variables, name: value}
     inside = run.within(options.value("-C --chdir" if run.name == "env" else "-D --chdir"))
+    output = _prefixed(inside, options, command)
+    run.shell.variables = outer
+    return output
+
+
+def _prefixed(run: Run, options: Options, command: list[str]) -> Output:
     if code := options.value("-S --split-string"):
-        return inside.script(f"{code} {shlex.join(command)}")
+        return run.script(f"{code} {shlex.join(command)}")
     if command[:1] == ["-c"]:
-        return inside.script(" ".join(command[1:]))
+        return run.script(" ".join(command[1:]))
     if not command and run.name == "sudo" and options.has("-s -i"):
-        return inside.script(run.stdin())
+        return run.script(run.stdin())
     if not command and run.name == "env":
         print_environment(run)
-    return inside.start(command)
+    return run.start(command)
 
 
 def _shell(run: Run) -> Output | None:

@@ -27,6 +27,11 @@ class Rule(NamedTuple):
     source: str = BUILT_IN
     grantable: bool = False  # a block that a person can lift, with a grant whose operation is the rule's id
 
+    @property
+    def hides(self) -> bool:
+        """Whether its paths may not even be named."""
+        return (self.tier, self.operation, self.grantable) == ("block", "read", False)
+
     def covers(self, operation: str, resource: str) -> bool:
         return operation == self.operation and (not self.resources or matches(operation, self.resources, resource))
 

@@ -16,7 +16,7 @@ SHORTEST_LITERAL = 4
 
 KEYS = ("version", "forbidden", "protected", "rules", "allow", "redact", "judge", "after_edit")
 PATH_LISTS = {
-    "forbidden": ("read", "the policy forbids reading this path; work without it"),
+    "forbidden": ("read", "the policy forbids reading it; work without it, and exclude it from a search or a copy"),
     "protected": ("write", "the policy protects this path; ask a person to change it"),
 }
 
@@ -96,7 +96,7 @@ def parse_policy(text: str, source: str) -> Policy:
     return Policy(
         rules=rules,
         allowed=tuple((gate, allow.patterns(gate)) for gate in GATES if gate in allow),
-        forbidden=tuple(rule.resources or ("*",) for rule in rules if _forbids(rule)),
+        forbidden=tuple(rule.resources or ("*",) for rule in rules if rule.hides),
         redact_literals=redact.texts("literals"),
         redact_files=redact.patterns("files"),
         judges=(_judge(fields.inner("judge", ("command", "timeout"))),) if "judge" in fields else (),
@@ -126,10 +126,6 @@ def _document(text: str, source: str) -> Any:
 
 def _is_line(value: Any) -> bool:
     return isinstance(value, str) and value.strip() != "" and value.isprintable()
-
-
-def _forbids(rule: Rule) -> bool:
-    return (rule.tier, rule.operation, rule.grantable) == ("block", "read", False)
 
 
 def _rule(fields: _Fields) -> Rule:

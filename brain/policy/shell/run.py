@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from brain.policy.effects.actions import UNKNOWN, Effect, Write
-from brain.policy.effects.content import content_effects, read_text
+from brain.policy.effects.content import MOST_BYTES, content_effects, read_text
 from brain.policy.effects.hosts import reaching
 
 if TYPE_CHECKING:
@@ -72,11 +72,13 @@ class Run:
             return unknown  # its text must not get into a verdict
         return self.written(path) or (lambda: read_text(self.locate(path)) or UNKNOWN)
 
-    def read_all(self, paths: Iterable[str], only: Sequence[str] = (), *, copies: bool = False) -> None:
+    def read_all(
+        self, paths: Iterable[str], only: Sequence[str] = (), *, copies: bool = False, ignores: bool = False
+    ) -> None:
         """Files, and what is below folders."""
         for path in paths:
             self.read(path)
-            self.shell.effects += self.disk.reading_below(self.locate(path), only, secrets=copies)
+            self.shell.effects += self.disk.reading_below(self.locate(path), only, secrets=copies, ignores=ignores)
 
     def write(self, *paths: str, below: bool = False) -> None:
         for path in paths:
@@ -92,11 +94,13 @@ class Run:
         self.write(path)
         if content is str and not appends:
             self.shell.effects += self.disk.losing([place])
-        elif content is not unknown:
-            text = (read_text(place) if appends else "") + content()
-            self.shell.effects += content_effects(Write(path, text), place, self.disk)
-        before = self.written(path)
-        self.shell.files[os.path.normpath(place)] = (lambda: before() + content()) if before and appends else content
+        text, before = content(), self.written(path) if appends else None
+        change = Write(path, edits=(("", text),)) if appends else Write(path, text)
+        self.shell.effects += content_effects(change, place, self.disk)
+        text = before() + text if before else text
+        self.shell.files[os.path.normpath(place)] = (
+            unknown if text == UNKNOWN or len(text) > MOST_BYTES else text.__str__
+        )
 
     def remove(self, paths: Iterable[str]) -> None:
         self.shell.effects += self.disk.removing([self.locate(path) for path in paths if path])

@@ -4,13 +4,13 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
-import tree_sitter_bash
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node
 
 from brain.policy.effects.actions import UNKNOWN, Effect
 from brain.policy.effects.disk import Disk
 from brain.policy.programs import perform
 from brain.policy.shell import words
+from brain.policy.shell.grammar import parse
 from brain.policy.shell.run import Output, Run, is_secret_name, unknown
 from brain.policy.shell.words import BREAK, text_of
 
@@ -22,8 +22,6 @@ MOST_FOLDERS = 8
 SEQUENCES = frozenset({"program", "compound_statement", "do_group", "subshell"})
 BRANCHES = frozenset({"if_statement", "case_statement", "while_statement", "c_style_for_statement"})
 SUBSTITUTIONS = frozenset({"command_substitution", "process_substitution"})
-
-_BASH = Language(tree_sitter_bash.language())
 
 
 class _TooLong(Exception):
@@ -37,7 +35,7 @@ def command_effects(text: str, disk: Disk, folder: str) -> list[Effect]:
         for name in shell.functions.keys() - shell.called:  # a harness's shell may keep it for a later call
             shell.start([name, UNKNOWN], folder, unknown)
     except (_TooLong, RecursionError):
-        shell.effects.append(Effect("unreadable", "a command too long or too deeply nested; split it"))
+        shell.effects.append(Effect("unreadable", "too long a command"))
     return shell.effects
 
 
@@ -61,9 +59,9 @@ class Shell:
         source = code.replace("\r\n", "\n").encode(errors="replace")
         if len(source) > MOST_BYTES:
             raise _TooLong
-        root = Parser(_BASH).parse(source + b"\n").root_node
+        root = parse(source + b"\n")
         if root.has_error:
-            self.effects.append(Effect("unreadable", "a command that does not parse; write it more plainly"))
+            self.effects.append(Effect("unreadable", "a syntax error"))
         return self._walk_in(source + b"\n", root, stdin)
 
     def start(self, argv: Sequence[str], folder: str, stdin: Output) -> Output:
