@@ -1,13 +1,16 @@
 """The database of state folded from the ledger. Each fold has a table of JSON values, and a note of how far it read."""
 
 import json
+import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import apsw
 
 from brain.store.connection import BUSY_MILLISECONDS
+
+MOST_LOG_BYTES = 256 * 1024
 
 Key = str | tuple[str, ...]
 
@@ -60,6 +63,10 @@ class FoldedStore:
         self._db.pragma("synchronous", "normal" if syncs else "off")
 
     def close(self) -> None:
+        """A checkpoint syncs several times, and a long log slows every opening. So one is made only now and then."""
+        with suppress(OSError):
+            is_short = os.stat(self._db.filename_wal).st_size < MOST_LOG_BYTES
+            self._db.config(apsw.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, is_short)
         self._db.close()
 
     def table(self, fold: str) -> Table:
