@@ -4,14 +4,20 @@ from brain.search import weights
 from brain.search.ranking import Ranked, Ranking
 
 MAX_PASSAGES = 80
+MAX_TASKS = 3
 KNOWLEDGE_PLACE = 2  # decisions and notes come after this many passages, before the budget runs low
 
 
 def select(ranking: Ranking, governing: list[Ranked]) -> list[Ranked]:
     if not ranking.ranked:
         return []
-    best = max(hit.score for hit in ranking.ranked)
-    near = [hit for hit in ranking.ranked if hit.exact or hit.score >= best - weights.PACK_MARGIN][:MAX_PASSAGES]
+    tasks = [hit for hit in ranking.ranked if hit.source.kind == "task"]
+    others = [hit for hit in ranking.ranked if hit.source.kind != "task"]
+    # A backlog has the words of every question, and seldom its answer.
+    surplus = set(tasks[MAX_TASKS:]) if others else set()
+    ranked = [hit for hit in ranking.ranked if hit not in surplus] if surplus else ranking.ranked
+    best = max(hit.score for hit in others or tasks)
+    near = [hit for hit in ranked if hit.exact or hit.score >= best - weights.PACK_MARGIN][:MAX_PASSAGES]
     knowledge = governing + _best_knowledge(ranking, best)
     # A note that governs the code says so, also where its words would have found it.
     reasons = {hit.source: hit.reason for hit in governing}

@@ -13,13 +13,14 @@ from brain.store.query import Query
 
 
 def spread_over_files(ranked: list[Ranked]) -> list[Ranked]:
-    """Hold back a file's further hits, so that one long file does not fill the page."""
+    """Hold back a file's further hits, so that one long file does not fill the page. Tasks count as one file."""
     earlier: Counter[int] = Counter()
     keyed: list[tuple[bool, float, int, Ranked]] = []
     for hit in ranked:
-        penalty = weights.REPEAT_PENALTY * earlier[hit.source.id] ** 0.5
+        file = 0 if hit.source.kind == "task" else hit.source.id
+        penalty = weights.REPEAT_PENALTY * earlier[file] ** 0.5
         keyed.append((not hit.exact, penalty - hit.score, len(keyed), hit))
-        earlier[hit.source.id] += 1
+        earlier[file] += 1
     return [hit for *_, hit in sorted(keyed)]
 
 

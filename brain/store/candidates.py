@@ -73,19 +73,23 @@ class Candidates:
     ) -> dict[int, float]:
         """The best chunks with their BM25; only those that hold one of the `needed` terms, if any are given.
 
-        For the cut, what is neither source nor a note is discounted.
+        For the cut, what is neither source nor a note is discounted. Tasks are many and short: where they fill the
+        cut, the best of the rest are added.
         """
         if not phrases:
             return {}
         is_main = "source.role = 'source' OR source.kind != 'code'"
         # The plus sign keeps SQLite from running the whole match again for each id.
         narrowed = "AND +t.rowid IN (SELECT rowid FROM chunk_text(?))" if needed else ""
-        rows = self._db.execute(
-            f"SELECT t.rowid, {is_main}, -bm25(chunk_text, ?, ?, ?) * iif({is_main}, 1, ?) AS score"
-            f" FROM chunk_text(?) t {_ITS_SOURCE} WHERE {self._where} {narrowed} ORDER BY score DESC LIMIT ?",
-            (*weights, side_discount, _any_of(phrases), *self._values, *([_any_of(needed)] if needed else []), limit),
+        select = (
+            f"SELECT t.rowid, {is_main}, -bm25(chunk_text, ?, ?, ?) * iif({is_main}, 1, ?) AS score, kind = 'task'"
+            f" FROM chunk_text(?) t {_ITS_SOURCE} WHERE {self._where} {narrowed}"
         )
-        return {chunk: score if main else score / side_discount for chunk, main, score in rows}
+        values = (*weights, side_discount, _any_of(phrases), *self._values, *([_any_of(needed)] if needed else []))
+        rows = list(self._db.execute(f"{select} ORDER BY score DESC LIMIT ?", (*values, limit)))
+        if len(rows) == limit and sum(is_task for *_, is_task in rows) * 2 > limit:
+            rows += self._db.execute(f"{select} AND kind != 'task' ORDER BY score DESC LIMIT ?", (*values, limit))
+        return {chunk: score if main else score / side_discount for chunk, main, score, _ in rows}
 
     def count_matching(self, phrases: Sequence[str], besides: Iterable[int]) -> int:
         if not phrases:

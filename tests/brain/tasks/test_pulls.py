@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from benchmarks.tasks import fill
 from brain.budget import tokens_in
 from brain.tasks import Link
 from brain.tasks.sheet import changed_sheets
@@ -62,6 +63,15 @@ def test_search_follows_the_ledger_in_every_worktree(project, shop, ada, clock):
 def test_an_id_finds_its_task_first(project, ada):
     ids = [ada.create("Mend the login").id for _ in range(3)]
     assert [project.search(id).hits[0].path for id in ids] == [f"task:{id}" for id in ids]
+
+
+def test_a_backlog_does_not_crowd_out_the_code(project, ada):
+    fill(ada, 1000)
+    question = "mend the session cookie"
+    assert "shop/sessions.py" in [hit.path for hit in project.search(question, limit=5).hits]
+    items = project.context(question).items
+    assert "shop/sessions.py" in [item.path for item in items] and 0 < sum(item.kind == "task" for item in items) <= 3
+    assert len(project.context(question, kinds=["task"]).items) > 3
 
 
 def test_only_changed_tasks_are_read_again(ada):
