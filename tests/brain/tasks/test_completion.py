@@ -11,16 +11,17 @@ from tests.brain.tasks.conftest import board_of, refusal
 
 def test_completion_is_refused_until_the_checks_pass(ada, repo):
     repo.write({"a.py": "x = 1\n"}).commit()
-    checks = ["true", "echo looking; test -f done.txt", "touch ../third"]
+    checks = ["true", "echo looking; test -f done.txt", "touch third"]
     ada.claim(ada.create("a", id="a", checks=checks).id)
     assert refusal(ada.complete, "a").code == "check-failed"
     (task,) = ada.stuck()
     assert (task.status, task.failed_check.exit, task.failed_check.output) == ("claimed", 1, "looking")
-    assert not (repo.root.parent / "third").exists()
+    assert not (repo.root / "third").exists()
 
     repo.write({"done.txt": ""})
     evidence = ada.complete("a").evidence
     assert [(run.command, run.exit) for run in evidence.runs] == [(command, 0) for command in checks]
+    (repo.root / "third").unlink()
     assert evidence.tree == describe_tree(repo.root, repo.env)["tree"] != task.failure.tree
     assert (evidence.commit, evidence.waiver, ada.stuck()) == (repo.git("rev-parse", "HEAD").strip(), None, [])
 
@@ -33,10 +34,11 @@ def test_a_check_that_hangs_is_stopped_and_its_secrets_are_masked(ada, repo):
 
 
 def test_a_check_that_the_guard_refuses_never_runs(ada, repo):
-    repo.write({".brain/policy.shared.json": "{ not json"})
-    ada.create("a", id="a", checks=["touch ran"])
-    assert "policy" in refusal(ada.complete, "a").message
-    assert not (repo.root / "ran").exists()
+    repo.write({".env": "DB_PASSWORD=correct-horse-9X\n"})
+    ada.create("a", id="a", checks=["touch ran; cat .env"])
+    assert ".env" in refusal(ada.complete, "a").message
+    assert not (repo.root / "ran").exists() and ada.get("a").status == "open"
+    assert refusal(ada.edit, "a", checks=["echo correct-horse-9X"]).code == "usage"
 
 
 @pytest.mark.parametrize(("words", "code"), [("edit a --check false", "changed"), ("claim a", "claimed")])
