@@ -54,15 +54,12 @@ class Viewer:
 
     def close(self) -> None:
         """The terminal goes on, and `on_frame` is called no more."""
-        self._post_end()
         self._is_closed = True
+        self._outbox.put(None)
 
     def _post(self, *message: object) -> None:
         if not self._frame.is_last:
             self._outbox.put(message)
-
-    def _post_end(self) -> None:
-        self._outbox.put(None)
 
     def _run(self) -> None:
         notice = f"{self.name} was closed"
@@ -76,7 +73,7 @@ class Viewer:
         except BrainError as error:
             is_lost = isinstance(error, NoHost) or error.code == "no-answer"
             notice = (LostTerminal(self.name) if is_lost else error).message
-        self._post_end()
+        self._outbox.put(None)
         self._show({"is_last": True, "notice": notice, "cursor": None}, len(self._frame.rows), {})
 
     def _show(self, fields: dict[str, Any], height: int, changes: dict[int, Any]) -> None:

@@ -67,7 +67,7 @@ class Attachment:
         if self._is_behind:
             self._output.discard()
             self._output.write(repaint(screen, self._session.renderer))
-        self._output.write(restore(screen))
+        self._output.write(restore(screen, self._session.renderer))
         try:
             for _ in range(int(PARTING_SECONDS * 100)):
                 if self._output.unsent:

@@ -12,7 +12,7 @@ HISTORY_LINES = 1000
 _CANCEL = "\x18"  # whatever sequence was cut short
 _MODES_OFF = (1, 5, 6, 9, 66, 1000, 1002, 1003, 1004, 1005, 1006, 1015, 1016, 2004, 2026, 2031, 2048)
 _PLAIN_MODES = "".join(f"\x1b[?{mode}l" for mode in _MODES_OFF) + (
-    "\x1b[?7h\x1b[?25h\x1b[4l\x1b>\x1b(B\x0f\x1b[0m\x1b[0 q\x1b[>4;0m\x1b[<99u\x1b7\x1b[r\x1b8"
+    "\x1b[?7h\x1b[?25h\x1b[4l\x1b>\x1b(B\x0f\x1b[0m\x1b[0 q\x1b[>4;0m\x1b[<99u\x1b[r"
 )
 _LEAVE_ALTERNATE = "\x1b[?1049l"
 _ATTRIBUTES = (1, 2, 3, 4, 9, 7)
@@ -32,9 +32,12 @@ def repaint(screen: Screen, renderer: Renderer) -> bytes:
     return f"{_CANCEL}{_LEAVE_ALTERNATE}{_PLAIN_MODES}\x1b[H{modes}{rows}\x1b[H\x1b[0m{rest}".encode()
 
 
-def restore(screen: Screen) -> bytes:
-    """For the shell that gets the real terminal back."""
-    return f"{_CANCEL}{_PLAIN_MODES}{_LEAVE_ALTERNATE + _PLAIN_MODES if screen.is_alternate else ''}".encode()
+def restore(screen: Screen, renderer: Renderer) -> bytes:
+    """For the shell that gets the real terminal back. The cursor is left on the last row that is in use."""
+    if screen.is_alternate:  # each screen has a keyboard protocol of its own
+        return f"{_CANCEL}{_PLAIN_MODES}{_LEAVE_ALTERNATE}\x1b[0m\x1b[<99u".encode()
+    last = max((y for y, row in enumerate(renderer.rows()) if row), default=0)
+    return f"{_CANCEL}{_PLAIN_MODES}\x1b[{last + 1}H".encode()
 
 
 def _formatted(screen: Screen, of_terminal: str, of_screen: str) -> str:

@@ -98,6 +98,8 @@ def test_scrollback_comes_along_and_a_query_is_answered_once(mine, attach):
     outer.viewer.send(Key("enter"))
     shows("got 4")
     assert mine.read(outer.viewer.name).text.split() == ["before", *map(str, range(1, 51)), "got", "4"]
+    outer.viewer.send(DETACH)
+    assert "got 4\nDetached" in outer.until(lambda frame: "icanon" in frame.text).text
 
 
 def test_an_agent_attaches_only_to_its_own_and_stays_guarded(mine, agents, attach, window):
