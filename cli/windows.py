@@ -1,0 +1,64 @@
+"""Lends the command line to a window, so that its buttons run the very commands that a person would type."""
+
+from pathlib import Path
+
+from brain.api import Project
+from brain.errors import BrainError
+from brain.people import require_person
+from brain.settings.root import find_root
+from cli.app import run
+from cli.call import Call
+from cli.streams import STDERR, STDOUT, Streams
+from terminals.client import Terminals
+from terminals.desk import Desk, Invocation, Outcome
+
+
+def desk_of(call: Call, *, has_keyboard: bool) -> Desk:
+    """`has_keyboard` stands for the person check's terminal on stdin. All its other signs of an agent still count."""
+    try:
+        require_person("a person's terminal", call.env, has_keyboard)
+    except BrainError:
+        is_person = False
+    else:
+        is_person = True
+
+    def invoke(desk: Desk, invocation: Invocation) -> Outcome:
+        streams = _KeptStreams(invocation.columns)
+        code = run(_WindowCall(desk, invocation, streams, has_keyboard))
+        notices = (line.removeprefix("brain: ") for line in streams.text(STDERR).splitlines())
+        return Outcome(code, streams.text(STDOUT), "\n".join(notices))
+
+    return Desk(Terminals(find_root(Path(call.folder), call.env), call.env, is_person=is_person), call.env, invoke)
+
+
+class _KeptStreams(Streams):
+    def __init__(self, columns: int | None) -> None:
+        super().__init__()
+        self._columns, self._written = columns, {STDOUT: bytearray(), STDERR: bytearray()}
+
+    def read(self) -> bytes:
+        return b""
+
+    def write(self, stream: int, data: bytes) -> None:
+        self._written[stream] += data
+
+    def terminal_size(self, stream: int) -> tuple[int, int] | None:
+        return (self._columns, 24) if self._columns and stream == STDOUT else None
+
+    def text(self, stream: int) -> str:
+        return self._written[stream].decode(errors="replace").rstrip()
+
+
+class _WindowCall(Call):
+    def __init__(self, desk: Desk, invocation: Invocation, streams: Streams, has_keyboard: bool) -> None:
+        super().__init__(invocation.arguments, str(desk.root), desk.env, streams)
+        self._desk, self._ask, self._has_keyboard = desk, invocation.confirm, has_keyboard
+
+    def project(self) -> Project:
+        return self._desk.project(Path(self.folder))
+
+    def require_person(self, deed: str) -> None:
+        require_person(deed, self.env, self._has_keyboard and self._ask is not None)
+
+    def confirm(self, question: str) -> bool:
+        return self._ask is not None and self._ask(question)
