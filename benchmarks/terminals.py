@@ -1,6 +1,6 @@
 """Terminals beside tmux: `python -m benchmarks.terminals`, and with `--soak`, 30 of them for 5 minutes.
 
-Both get the same programs, the same size and 10,000 lines of scrollback. Attached, each draws on a PTY that this
+Both get the same programs, the same size and about 10,000 lines of scrollback. Attached, each draws on a PTY that this
 process reads as fast as it can.
 """
 
@@ -18,6 +18,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
+
+import psutil
 
 from benchmarks.timing import MEGABYTE, Tool, clean_env
 from terminals.client import Terminals
@@ -185,7 +187,7 @@ def soak(folder: Path, env: dict[str, str], seconds: int) -> None:
     for name in names:
         brain.open(name, ["sh", "-c", f"sleep 9999 & seq 30000; {CHATTER}"])
     viewers = [brain.terminals.watch(name, lambda: None) for name in names[:20]]
-    (host,) = (process for process in everything.processes() if "terminals.host" in process.cmdline())
+    host = psutil.Process(brain.terminals.get(names[0]).pid).parent()
     samples, started = [], time.monotonic()
     while time.monotonic() - started < seconds:
         for viewer in viewers[:10]:

@@ -45,8 +45,10 @@ Reason = Annotated[str, typer.Option(metavar="TEXT", help="Why, for the record."
 class TextCommand(TyperCommand):
     """A command whose text may start with a dash, as long as it could not be an option."""
 
+    shield = " "  # put before such text
+
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        return super().parse_args(ctx, [f" {word}" if _DASHED_TEXT.match(word) else word for word in args])
+        return super().parse_args(ctx, [self.shield + word if _DASHED_TEXT.match(word) else word for word in args])
 
 
 def call_of(context: typer.Context) -> Call:

@@ -12,7 +12,7 @@ STALE_SECONDS = 60.0  # of quiet, after which a report of work is doubted: an in
 class Signs(NamedTuple):
     quiet: float = 0  # seconds without input or output
     is_at_shell_prompt: bool = False
-    is_reading: bool = False  # blocked in a read of the terminal
+    is_reading: bool = False  # blocked in a read of the terminal, or in a line editor at its prompt
     reads_lines: bool = False
     is_running: bool = False
     last_input: float = 0  # seconds since 1970

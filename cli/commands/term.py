@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, NoReturn
 import typer
 
 from brain.errors import UsageError
-from cli.options import Json, Limit, Offset, call_of
+from cli.options import Json, Limit, Offset, TextCommand, call_of
 
 if TYPE_CHECKING:
     from terminals.client import Terminals
@@ -24,6 +24,10 @@ Group = Annotated[str | None, typer.Option("--group", metavar="GROUP", help="The
 Task = Annotated[str | None, typer.Option("--task", metavar="ID", help="The task that it is for.")]
 Transcript = Annotated[bool, typer.Option("--transcript", help="Keep its output in a file, redacted.")]
 New = Annotated[bool, typer.Option("--new", help="Only what came after the last Enter that was sent.")]
+
+
+class _ExactTextCommand(TextCommand):
+    shield = "\0"  # no argument holds one, so it can be taken off again
 
 
 def _terminals(context: typer.Context) -> "Terminals":
@@ -79,7 +83,7 @@ def list_(
     print_list(call_of(context), found, terminals.root, Window(limit, offset))
 
 
-@group.command()
+@group.command(cls=_ExactTextCommand)
 def send(
     context: typer.Context,
     name: Name,
@@ -97,9 +101,9 @@ def send(
 
     if text is None and not keys:
         raise UsageError('give the text to send, "" for Enter alone, or --key')
-    call = call_of(context)
+    call, words = call_of(context), [word.removeprefix(_ExactTextCommand.shield) for word in text or ()]
     _terminals(context).send(
-        name, call.read_query(text or ()), keys=[Key(key) for key in keys or ()], enter=enter and not keys
+        name, call.read_query(words), keys=[Key(key) for key in keys or ()], enter=enter and not keys
     )
     print_done(call, {"sent": name}, "Sent.")
 

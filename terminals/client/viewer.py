@@ -83,8 +83,9 @@ class Viewer:
         rows = tuple(row_from(changes[y]) if y in changes else old[y] for y in range(height))
         with self._lock:
             changed = tuple(sorted({*self._frame.changed, *changes}))
+            is_announced = self._is_new
             self._frame, self._is_new = self._frame._replace(rows=rows, changed=changed, **fields), True
-        if not self._is_closed:
+        if not (is_announced or self._is_closed):
             self._on_frame()
 
     def _send_all(self, connection: socket.socket) -> None:

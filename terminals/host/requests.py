@@ -67,7 +67,7 @@ class Requests:
         screen, first = session.screen, 0
         if only_new and session.after_submit and (position := session.after_submit.position):
             first = screen.whole_line(position[1])[1] + 1
-        return listed, screen.text(first), session.received
+        return listed, screen.legible_text(first), session.received
 
     async def await_output(self, _: Peer, name: str, received: int, seconds: float) -> None:
         session, changed = self._session(name), asyncio.Event()

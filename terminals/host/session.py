@@ -46,17 +46,16 @@ class Session:
         asyncio.get_running_loop().add_reader(self.program.descriptor, self._read)
 
     def signs(self) -> Signs:
-        program, foreground = self.program, self.program.foreground()
+        foreground, reads_lines = self.program.foreground(), self.program.reads_lines
+        is_blocked = self.program.is_blocked_reading
         return Signs(
-            monotonic() - self.last_active,
-            foreground.is_shell
-            and not foreground.is_running
-            and (program.is_blocked_reading or not program.reads_lines),
-            program.is_blocked_reading,
-            program.reads_lines,
-            foreground.is_running,
-            self._last_input,
-            self.last_enter,
+            quiet=monotonic() - self.last_active,
+            is_at_shell_prompt=foreground.is_shell and not foreground.is_running and (is_blocked or not reads_lines),
+            is_reading=is_blocked or (not reads_lines and self.screen.ends_in_prompt),
+            reads_lines=reads_lines,
+            is_running=foreground.is_running,
+            last_input=self._last_input,
+            last_enter=self.last_enter,
         )
 
     @property

@@ -27,13 +27,18 @@ class Watch:
         self._notice = ""
 
     async def run(self) -> None:
-        self._session.listeners.add(self._changed.set)
+        self._session.listeners.add(self._on_change)
         self._changed.set()
         self._wanted.set()
         try:
             await until_first(self._send_frames(), self._obey())
         finally:
-            self._session.listeners.discard(self._changed.set)
+            self._session.listeners.discard(self._on_change)
+
+    def _on_change(self) -> None:
+        self._changed.set()
+        if self._session.is_closed:  # a window that has hung must not keep the screen, or the host, alive
+            self._wanted.set()
 
     async def _send_frames(self) -> None:
         session, received = self._session, self._session.received

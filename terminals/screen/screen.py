@@ -1,5 +1,6 @@
 """A grid of cells with bounded scrollback."""
 
+import re
 import weakref
 from collections.abc import Callable
 from typing import Any
@@ -14,6 +15,10 @@ SCROLLBACK_BYTES = 12 * 1024 * 1024
 CELL_WIDTH, CELL_HEIGHT = 8, 16  # pixels, for programs that ask
 
 BRACKETED_PASTE, FOCUS_EVENTS, ALTERNATE_SCROLL, SYNCHRONIZED = 2004, 1004, 1007, 2026
+
+_CONCEALED = re.compile(r"\x1b\[8m(.*?)(?=\x1b\[0m|\Z)", re.DOTALL)  # as the formatter writes it
+_STYLING = re.compile(r"\x1b\[[\d;:]*m|\x1b\].*?\x1b\\|\r")
+_PROMPT_END = re.compile(r"[>#$%:?)\]] \Z")
 
 Place = Any  # a cell; it is valid until the screen next changes
 
@@ -85,6 +90,20 @@ class Screen:
         """Of these lines and those between, with wrapped ones joined."""
         last = self.history + self.rows - 1 if last is None else last
         return self.text_between((0, first), (self.columns - 1, last), styled=styled) if first <= last else ""
+
+    def legible_text(self, first: int) -> str:
+        """From this line on, without what is concealed: a person would not see it, so an agent must not obey it."""
+        styled = self.text(first, styled=True)
+        if "\x1b[8m" not in styled:
+            return self.text(first)
+        blanked = _CONCEALED.sub(lambda found: re.sub(r".", " ", _STYLING.sub("", found[1])), styled)
+        return "\n".join(line.rstrip() for line in _STYLING.sub("", blanked).split("\n")).rstrip()
+
+    @property
+    def ends_in_prompt(self) -> bool:
+        """Whether the cursor follows something like `>>> ` or `(Pdb) `, with nothing after it."""
+        x, line = self.cursor
+        return not self.is_alternate and bool(_PROMPT_END.search((rest := self.text(line)).ljust(x))) and len(rest) < x
 
     def text_between(self, start: tuple[int, int], end: tuple[int, int], *, styled: bool = False) -> str:
         options, selection = init_sized("GhosttyTerminalSelectionFormatOptions"), self.selection(start, end)

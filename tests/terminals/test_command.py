@@ -57,6 +57,12 @@ def test_a_whole_conversation(term):
     assert term("close", "t", "--json")["terminal"].items() >= {"group": "h", "exit_code": 3, "folder": "."}.items()
 
 
+def test_text_may_start_with_a_dash(term):
+    term("open", "--", "cat")
+    term("send", "cat", "- an item", "--json")
+    assert term("wait", "cat", "--for", "^- an item$").startswith("- an item\n")
+
+
 @pytest.mark.parametrize("form", [(), ("--json",)])
 def test_read_keeps_to_its_budget_and_pages_back(term, form):
     term("open", "--name", "t", "--", "sh", "-c", "seq 300; printf '\"é%.0s' $(seq 900); echo END")

@@ -50,6 +50,7 @@ def test_after_the_host_has_died_terminals_are_unknown_and_stay_so(terminals, re
         terminals.open(["cat"])
     assert (repo.root.parent / "runs").read_text() == "started\n"
     assert repo.git("status", "--porcelain") == ""
+    window(terminals, "cat").calls.get(timeout=30)  # and takes no frame
     for terminal in terminals.list():
         terminals.close(terminal.name)
     until(lambda: not hosts())

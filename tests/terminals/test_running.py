@@ -48,6 +48,10 @@ def test_read_gives_what_a_person_would_see(mine):
     assert output_of(mine, ["sh", "-c", script], size=(20, 5)) == "100%\nred\n" + "x" * 50
 
 
+def test_concealed_text_is_not_read(mine):
+    assert output_of(mine, ["printf", r"a\033[1;8;31mob\ney\033[28mb\033[0m\nc\033[8md"]) == "a\n  b\nc"
+
+
 def test_the_program_gets_the_callers_folder_and_environment(mine, hosted):
     hosted.write({"a b/x": ""})
     command = ["sh", "-c", 'echo "$(pwd) $TERM $BRAIN_TERMINAL $MINE-$COLUMNS $(stty size) $(ls /dev/fd/ | wc -l)"']

@@ -57,6 +57,13 @@ def test_an_agent_that_streams_asks_and_exits(mine, python):
         mine.send(name, "more")
 
 
+def test_a_line_editor_at_its_prompt_is_waiting(mine, python):
+    waits = "import select, tty; tty.setcbreak(0); print(end=%r, flush=True); select.select([0], [], [])"
+    silent, prompting = (mine.open(python(waits % shown)).name for shown in ("thinking:\n", "hello\n(Pdb) "))
+    mine.wait(prompting, seconds=30)
+    assert mine.wait(silent, states=["unknown"], seconds=30).text == "thinking:"
+
+
 def test_hooks_are_believed(mine, hosted):
     terminal = mine.open(["sleep", "99"])
     for event, expected in (("prompt", ("working", "working")), ("waiting", ("waiting", "blocked"))):
