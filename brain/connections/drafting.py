@@ -45,7 +45,7 @@ class Drafts:
         syntax = entries.syntax_of(file.name)
 
         def edit(text: str, spared: Sequence[str]) -> str:
-            if wanted and not syntax.parse(text) and "{" not in text:  # blank, or comments alone
+            if wanted and syntax.parse(text) == {} and "{" not in text:  # blank, or comments alone
                 text += empty if text[-1:] in "\n" or not empty else f"\n{empty}"
             return entries.reconcile(syntax, text, wanted, is_ours, spared)
 

@@ -42,7 +42,7 @@ def remove(text: str, path: Sequence[str | int]) -> str:
     if line := re.search(r"\r?\n[ \t]*\Z", text[:start]):
         start = line.start()
     if text.startswith(",", end):
-        return text[:start] + text[end + 1 :]
+        return text[:start].removesuffix("" if line else " ") + text[end + 1 :]
     if child != children[-1]:
         return text[:start] + text[end : (comma := strict.index(",", end))].strip() + text[comma + 1 :]
     if len(children) > 1:

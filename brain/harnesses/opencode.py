@@ -33,6 +33,7 @@ ADAPTER = Adapter(
     hears=frozenset({events.PROMPT, events.POST_TOOL}),
     instructions=Instructions(["AGENTS.md", "CLAUDE.md", "CONTEXT.md"]),
     unattended=lambda prompt, _hooks: ["opencode", "run", prompt],
+    mcp_tool=r"(?!plan_|list_mcp_|read_mcp_)([^_]+)_(.+)",  # but for a few, its own tools have no underscore
 )
 
 HARNESS = Harness(

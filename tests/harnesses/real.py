@@ -69,12 +69,12 @@ class Real:
 
 
 class Pi(Real):
-    name, options = "pi", ()
+    name, settings = "pi", None
 
     def point_at(self, url):
         mock = {"baseUrl": f"{url}/v1", "api": "openai-completions", "apiKey": KEY, "models": [{"id": "m"}]}
         self.save(".pi/agent/models.json", {"providers": {"mock": mock}})
-        self.save(".pi/agent/settings.json", {"defaultProvider": "mock", "defaultModel": "m"})
+        self.save(".pi/agent/settings.json", {"defaultProvider": "mock", "defaultModel": "m", **(self.settings or {})})
         return {"PI_OFFLINE": "1", "PI_SKIP_VERSION_CHECK": "1"}
 
 
