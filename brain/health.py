@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple
 
 import apsw
 
-from brain.connections.finding import connection_of
+from brain.connections.finding import connections_of
 from brain.errors import BrainError
 from brain.git import open_git
 from brain.harnesses import ADAPTERS
@@ -117,7 +117,8 @@ def _ledger(ledger: Ledger) -> Finding:
 
 
 def _harness(name: str, root: Path, env: Mapping[str, str]) -> Finding:
-    connection, fired = connection_of(name, root, env), last_fired(Ledger(root, env)).get(name)
+    connection, *others = list(connections_of(name, root, env)) or [None]
+    fired = last_fired(Ledger(root, env)).get(name)
     facts = {"connected": bool(connection), "last_fired": fired and fired[0], "last_event": fired and fired[1]}
     when = f"last fired {fired[0][:19]}Z ({fired[1]})" if fired else "never fired"
     if not connection:
@@ -126,6 +127,8 @@ def _harness(name: str, root: Path, env: Mapping[str, str]) -> Finding:
     if not shutil.which(connection.program, path=env.get("PATH", "")):
         step = "put `brain` on PATH" if connection.is_shared else f"run `brain connect {name}` again"
         return Finding("fail", f"{how}, but its hooks run {connection.program}, which is not there; {step}", facts)
+    if others:
+        return Finding("warn", f"{how}, and once more, so each hook fires twice; run `brain connect {name}`", facts)
     if not fired:
         return Finding("warn", f"{how}; {when}. {ADAPTERS[name].next_step or 'Start a new session.'}", facts)
     return Finding("ok", f"{how}; {when}", facts)

@@ -27,12 +27,16 @@ class Connection(NamedTuple):
 
 
 def connection_of(harness: str, root: Path, env: Mapping[str, str]) -> Connection | None:
+    return next(connections_of(harness, root, env), None)
+
+
+def connections_of(harness: str, root: Path, env: Mapping[str, str]) -> Iterator[Connection]:
+    """The team's first. There are two once shared hooks reach a clone that has local ones."""
     adapter, state = adapter_of(harness), find_home(root).state
     for file, only in _files(adapter, root, env, state):
         calls = [call for call in _calls(adapter, file) if (call.harness, call.only) == (harness, only)]
         if calls:
-            return Connection(file, calls[0].program, any(call.event == events.PRE_TOOL for call in calls))
-    return None
+            yield Connection(file, calls[0].program, any(call.event == events.PRE_TOOL for call in calls))
 
 
 def unattended_command(harness: str, prompt: str, root: Path, env: Mapping[str, str]) -> list[str]:

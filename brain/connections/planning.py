@@ -1,6 +1,8 @@
 """What connecting a harness, or disconnecting it, would do to each file."""
 
+import os
 import shlex
+import sys
 import sysconfig
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -19,7 +21,10 @@ from brain.harnesses import ADAPTERS, Adapter, adapter_of, events
 from brain.harnesses.description import Sandbox
 from brain.ledger import Ledger
 
-OWN_PROGRAM = f"{sysconfig.get_path('scripts')}/brain"
+# The script that was run knows best: `pip install --user` puts it apart from Python's own.
+OWN_PROGRAM = (
+    os.path.abspath(sys.argv[0]) if Path(sys.argv[0]).name == "brain" else f"{sysconfig.get_path('scripts')}/brain"
+)
 
 
 class Wish(NamedTuple):
@@ -54,9 +59,16 @@ class _Planner:
     def plan(self) -> Plan:
         if self._is_shared and not self._adapter.hooks.project:
             raise BrainError("not-shared", f"{self._adapter.title} has no hooks for a project; leave out --shared")
-        needs_user_hooks = [self._plan_worktree(worktree) for worktree in self._worktrees]
-        hooks = user_file(self._adapter, user_hooks(self._adapter, self._home.state), self._env)
-        self._plan_hooks(hooks, any(needs_user_hooks), only=self._home.state)
+        own = [worktree for worktree in self._worktrees if not self._keeps_teams_hooks(worktree)]
+        # Hooks in the user's settings fire in every worktree, so they are made there alone or not at all.
+        for_user = not self._is_shared and any(not worktree.own_file(self._adapter.hooks) for worktree in own)
+        for worktree in self._worktrees:
+            if worktree in own:
+                self._plan_worktree(worktree, has_hooks=not for_user)
+            elif self._adapter.hooks.local:
+                self._plan_hooks(worktree.file(self._adapter.hooks.local), is_wanted=False)
+        users = user_file(self._adapter, user_hooks(self._adapter, self._home.state), self._env)
+        self._plan_hooks(users, bool(self._wish) and for_user, only=self._home.state)
         if self._adapter.sandbox:
             self._plan_sandbox(self._adapter.sandbox)
         if self._home.git_folder:
@@ -66,23 +78,29 @@ class _Planner:
         memory = Memory(self._drafts.found_empty, self._drafts.written)
         return Plan(self._harness, self._wish, self._drafts.changes, list(dict.fromkeys(self._notes)), memory)
 
-    def _plan_worktree(self, worktree: Worktree) -> bool:
-        """Whether its hooks must go in the user's settings for all projects."""
-        is_here, found = worktree is self._worktrees[0], connection_of(self._harness, worktree.root, self._env)
-        if found and found.is_shared and (not is_here or (self._wish and not self._is_shared)):
-            self._notes += [f"The hooks in {found.file} are the team's, and stay as they are."] * is_here
-            return False
-        is_wanted, place = bool(self._wish) and (is_here or not self._is_shared), self._adapter.hooks
+    def _teams_hooks(self, worktree: Worktree) -> Path | None:
+        found = connection_of(self._harness, worktree.root, self._env)
+        return found.file if found and found.is_shared else None
+
+    def _keeps_teams_hooks(self, worktree: Worktree) -> bool:
+        """They change only in the worktree where `--shared` or `disconnect` is run."""
+        file, is_here = self._teams_hooks(worktree), worktree is self._worktrees[0]
+        if file and is_here and self._wish and not self._is_shared:
+            self._notes.append(f"The hooks in {file} are the team's, and stay as they are.")
+            return True
+        return bool(file) and not is_here
+
+    def _plan_worktree(self, worktree: Worktree, has_hooks: bool) -> None:
+        is_here, place = worktree is self._worktrees[0], self._adapter.hooks
+        is_wanted = bool(self._wish) and (is_here or not self._is_shared)
         chosen = worktree.file(place.project) if self._is_shared and place.project else worktree.own_file(place)
         for file in worktree.files(place):
-            self._plan_hooks(file, is_wanted and file == chosen)
-        if is_wanted and chosen and not self._is_shared:
+            self._plan_hooks(file, is_wanted and has_hooks and file == chosen)
+        if is_wanted and has_hooks and chosen and not self._is_shared:
             self._hide(worktree, chosen)
-        # In local settings, or from afar, no file that is the team's may change.
-        may_change_tracked = is_here and (self._is_shared or bool(found and found.is_shared))
+        may_change_tracked = is_here and (self._is_shared or bool(self._teams_hooks(worktree)))
         self._plan_instructions(worktree, is_wanted, may_change_tracked)
         self._plan_skills(worktree, is_wanted, may_change_tracked)
-        return is_wanted and chosen is None
 
     def _plan_hooks(self, file: Path, is_wanted: bool, only: str | None = None) -> None:
         guards, entry = bool(self._wish and self._wish.guard), self._adapter.entry
@@ -105,17 +123,16 @@ class _Planner:
 
     def _plan_instructions(self, worktree: Worktree, is_wanted: bool, may_change_tracked: bool) -> None:
         instructions = self._adapter.instructions
-        chosen = worktree.file(str(instructions_file(self._adapter, worktree.root)))
-        if instructions.are_the_teams and not (may_change_tracked and worktree is self._worktrees[0]):
-            self._notes += [
-                f"The instructions come with the briefing; --shared puts them in {chosen.name}."
-            ] * is_wanted
+        chosen = instructions_file(self._adapter, worktree.root)
+        if instructions.are_the_teams and not may_change_tracked:
+            if is_wanted:
+                self._notes.append(f"The instructions come with the briefing; --shared puts them in {chosen.name}.")
             return
         if not is_wanted and self._is_used_by_another(worktree, lambda other: other.instructions.files[0], True):
             return
         for file in dict.fromkeys(map(worktree.file, instructions.files)):
             if may_change_tracked or not worktree.tracks(file):
-                lines = INSTRUCTIONS if is_wanted and file == chosen else ""
+                lines = INSTRUCTIONS if is_wanted and file == chosen.resolve() else ""
                 self._drafts.block(file, "instructions", MARKS, lines, instructions.front_matter)
                 if lines and not self._is_shared:
                     self._hide(worktree, file)
@@ -145,27 +162,26 @@ class _Planner:
     def _plan_sandbox(self, sandbox: Sandbox) -> None:
         """The path is this machine's, so it never goes in a file that is the team's."""
         users, state = user_file(self._adapter, sandbox.place, self._env), self._home.state
-        is_teams = self._is_shared and sandbox.place == self._adapter.hooks and not sandbox.place.local
-        wanted: dict[Path, bool] = {users: False}
+        files, wanted = {users}, set[Path]()
         for worktree in self._worktrees:
-            own = None if is_teams else worktree.own_file(sandbox.place)
-            if own:
-                wanted[own] = False
-                if not sandbox.lists_add_up and self._has_list(users, sandbox) and not self._has_list(own, sandbox):
-                    own = None
+            own = worktree.own_file(sandbox.place)
+            files.update(filter(None, [own]))
+            is_shared = self._is_shared or self._teams_hooks(worktree)
+            if own and is_shared and own == worktree.file(self._adapter.hooks.project or "."):
+                own = None  # not tracked yet, but about to be
+            if own and not sandbox.lists_add_up and self._has_list(users, sandbox) and not self._has_list(own, sandbox):
+                own = None
             if self._wish:
-                wanted[own or users] = True
+                wanted.add(own or users)
                 if own:
                     self._hide(worktree, own)
-        for file, is_wanted in wanted.items():
-            entries = [Entry(sandbox.keys, state)] * is_wanted
-            self._drafts.settings(
-                file,
-                "sandbox",
-                sandbox.place.empty,
-                entries,
-                lambda trail, value: (trail[:-1], value) == (sandbox.keys, state),
-            )
+
+        def is_ours(trail: Trail, value: Any) -> bool:
+            return (trail[:-1], value) == (sandbox.keys, state)
+
+        for file in sorted(files):
+            entries = [Entry(sandbox.keys, state)] if file in wanted else []
+            self._drafts.settings(file, "sandbox", sandbox.place.empty, entries, is_ours)
 
     def _has_list(self, file: Path, sandbox: Sandbox) -> bool:
         try:

@@ -5,7 +5,7 @@ from typing import Any
 
 from brain.harnesses import events
 from brain.harnesses.description import HOOK_SECONDS, Keys
-from brain.harnesses.events import Event, Payload, Reply, text_in
+from brain.harnesses.events import Event, Payload, Reply, filled, text_in
 
 EVENTS = {
     "SessionStart": events.START,
@@ -44,6 +44,7 @@ def read(name: str, payload: Payload) -> Event:
         cause=text_in(payload, "file_path", "source", "trigger", "reason", "notification_type"),
         model=text_in(payload, "model"),
         transcript=text_in(payload, "transcript_path"),
+        asks_nobody=payload.get("permission_mode") == "bypassPermissions",
         was_continued=payload.get("stop_hook_active") is True,
     )
 
@@ -58,14 +59,6 @@ def answer(event: Event, reply: Reply) -> Payload:
         "updatedToolOutput": reply.output,
     }
     return {"hookSpecificOutput": {"hookEventName": _NAMES[event.name], **filled(members)}}
-
-
-def filled(members: Payload) -> dict[str, Any]:
-    return {key: value for key, value in members.items() if value}
-
-
-def joined(*texts: str | None) -> str:
-    return "\n\n".join(filter(None, texts))
 
 
 def texts_of(output: Any) -> Iterable[str]:

@@ -2,7 +2,7 @@
 
 from brain.harnesses import claude_protocol, tools
 from brain.harnesses.description import Adapter, Harness, Instructions, Place, Sandbox
-from brain.harnesses.events import Event, Payload, Reply
+from brain.harnesses.events import Event, Payload, Reply, joined
 
 
 def _read(name: str, payload: Payload) -> Event:
@@ -15,7 +15,7 @@ def _answer(event: Event, reply: Reply) -> Payload:
     # The reason for blocking a result is what the model gets in its place.
     return {
         "decision": "block",
-        "reason": claude_protocol.joined(*claude_protocol.texts_of(reply.output), reply.context),
+        "reason": joined(*claude_protocol.texts_of(reply.output), reply.context),
     }
 
 

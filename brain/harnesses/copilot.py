@@ -5,9 +5,8 @@ from contextlib import suppress
 from typing import Any
 
 from brain.harnesses import events, tools
-from brain.harnesses.claude_protocol import filled
 from brain.harnesses.description import HOOK_SECONDS, Adapter, Harness, Instructions, Keys, Place
-from brain.harnesses.events import Event, Payload, Reply, text_in
+from brain.harnesses.events import Event, Payload, Reply, filled, text_in
 
 
 def _entry(event: str, command: str) -> tuple[Keys, Any]:

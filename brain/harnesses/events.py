@@ -34,6 +34,7 @@ class Event(NamedTuple):
     model: str = ""
     transcript: str = ""
     is_rehearsal: bool = False  # nothing comes of it, so nothing is to be recorded or used up
+    asks_nobody: bool = False  # its questions are switched off
     was_continued: bool = False  # a hook has already kept this turn from stopping
 
 
@@ -47,3 +48,11 @@ class Reply(NamedTuple):
 def text_in(payload: Payload, *keys: str) -> str:
     """The first of these members that holds text."""
     return next((value for key in keys if isinstance(value := payload.get(key), str) and value), "")
+
+
+def joined(*texts: str | None) -> str:
+    return "\n\n".join(filter(None, texts))
+
+
+def filled(members: Payload) -> dict[str, Any]:
+    return {key: value for key, value in members.items() if value}

@@ -1,11 +1,12 @@
 """Gemini CLI."""
 
+from itertools import chain
 from typing import Any
 
 from brain.harnesses import claude_protocol, events, tools
-from brain.harnesses.claude_protocol import joined, texts_of
+from brain.harnesses.claude_protocol import texts_of
 from brain.harnesses.description import HOOK_SECONDS, Adapter, Harness, Instructions, Keys, Place, Sandbox
-from brain.harnesses.events import Event, Payload, Reply
+from brain.harnesses.events import Event, Payload, Reply, joined
 
 _SETTINGS = Place(".gemini/settings.json", "settings.json")
 EVENTS = {
@@ -51,7 +52,7 @@ ADAPTER = Adapter(
     tools={
         "run_shell_command": tools.runs("command", folder="dir_path"),
         "read_file": tools.reads("file_path"),
-        "read_many_files": tools.searches("", "include"),
+        "read_many_files": lambda call: chain(tools.reads("include")(call), tools.searches("", "include")(call)),
         "grep_search": tools.searches("dir_path", "include_pattern"),
         "write_file": tools.writes("file_path", "content"),
         "replace": tools.writes("file_path", "new_string", "old_string"),

@@ -4,7 +4,7 @@ from typing import Any
 
 from brain.harnesses import claude_protocol, events, tools
 from brain.harnesses.description import HOOK_SECONDS, Adapter, Harness, Instructions, Keys, Place
-from brain.harnesses.events import Event, Payload, Reply, text_in
+from brain.harnesses.events import Event, Payload, Reply, joined, text_in
 
 _SHOWN_UNITS = 2000  # of a tool's output, in UTF-16
 
@@ -32,7 +32,7 @@ def _answer(event: Event, reply: Reply) -> Payload:
     if event.name == events.PROMPT:
         return {"message": reply.context}
     if event.name == events.POST_TOOL:  # it takes no context here, but a new output
-        reply = Reply(output=claude_protocol.joined(reply.output or event.output, reply.context))
+        reply = Reply(output=joined(reply.output or event.output, reply.context))
     return claude_protocol.answer(event, reply)
 
 

@@ -29,7 +29,7 @@ ADAPTER = Adapter(
         "webfetch": tools.fetches("url"),
         **dict.fromkeys(("websearch", "codesearch"), tools.searches_the_web),
     },
-    answer=lambda _event, reply: claude_protocol.filled(reply._asdict()),
+    answer=lambda _event, reply: events.filled(reply._asdict()),
     hears=frozenset({events.PROMPT, events.POST_TOOL}),
     instructions=Instructions(["AGENTS.md", "CLAUDE.md", "CONTEXT.md"]),
     unattended=lambda prompt, _hooks: ["opencode", "run", prompt],

@@ -45,7 +45,7 @@ ADAPTER = Adapter(
         "write": tools.writes("path", "content"),
         "edit": tools.writes("path", "newText", "oldText", pieces="edits"),
     },
-    answer=lambda _event, reply: claude_protocol.filled(reply._asdict()),
+    answer=lambda _event, reply: events.filled(reply._asdict()),
     hears=frozenset({events.PROMPT, events.POST_TOOL, events.STOP}),
     instructions=Instructions(["AGENTS.md", "CLAUDE.md"]),
     unattended=_unattended,

@@ -57,7 +57,7 @@ class Ledger:
 
         return redactor_for(self._root, self._env)
 
-    @property
+    @cached_property
     def actor(self) -> str:
         """As receipts will name it."""
         return str(self._content("", {}, None)["actor"])

@@ -30,7 +30,7 @@ def guard_tool(occasion: Occasion) -> Reply:
         )
     if verdict.is_allowed:
         return Reply()  # an `allow` would skip the harness's own checks
-    can_ask = verdict.decision == "ask" and occasion.adapter.can_ask
+    can_ask = verdict.decision == "ask" and occasion.adapter.can_ask and not event.asks_nobody
     return Reply("ask" if can_ask else "deny", "\n".join([verdict.reason, *verdict.notes]))
 
 

@@ -1,15 +1,14 @@
 """Every event but the one before a tool: a receipt, masked output, and what the agent is owed."""
 
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from brain.connections.places import read_text
 from brain.errors import BrainError
 from brain.harnesses import events
-from brain.harnesses.claude_protocol import joined
-from brain.harnesses.events import Reply
+from brain.harnesses.events import Reply, joined
 from brain.ledger.keys import key_of
 from brain.policy.guard import NeedsOwnProcess
 from brain.policy.rules import PolicyError, load_policy
@@ -28,9 +27,10 @@ from brain.sessions.folding import (
 from brain.tasks import Board
 from cli.hooks import telling
 from cli.hooks.guarding import uses_of
-from cli.hooks.occasion import Occasion
+from cli.hooks.occasion import Occasion, within
 
 CHECKPOINT = "session.checkpoint"
+NOTE_SECONDS = 100  # past the harness's timeout, the output would go unmasked
 MOST_FILES_KEPT = 200  # in a checkpoint
 CUT = "[The rest is left out: this output holds a secret, and the hook is shown only its start. Ask for less.]"
 
@@ -38,12 +38,20 @@ _CHECKPOINTED = (events.SUBAGENT_START, events.SUBAGENT_STOP, events.COMPACT, ev
 _AFTER_TOOL = (events.POST_TOOL, events.TOOL_FAILED)
 
 
+class _Owed(NamedTuple):
+    session: Session
+    window: Window
+    due: Sequence[str]
+    checks: AfterEdit | None
+    is_turning_point: bool
+
+
 def handle(occasion: Occasion) -> Reply:
     if occasion.event.is_rehearsal:
         return Reply()
     output = _masked(occasion)
     try:
-        context = _take_note(occasion)
+        context = within(NOTE_SECONDS, lambda: _take_note(occasion))
     except NeedsOwnProcess:
         raise
     except Exception as error:
@@ -68,32 +76,40 @@ def _masked(occasion: Occasion) -> Any:
 
 def _take_note(occasion: Occasion) -> str:
     """Record the event, and give the text for the agent."""
+    event, board = occasion.event, Board(occasion.root, occasion.env)
+    owed = _record(occasion)
+    if owed.is_turning_point:
+        _save_checkpoint(occasion, owed.session)
+    if event.name in _AFTER_TOOL:
+        board.heartbeat()
+    # A session that was given its name may outlive the harness's.
+    elif event.name == events.END and event.cause != "reload" and occasion.env.get("BRAIN_SESSION") == event.session:
+        board.end_session()
+    return joined(
+        telling.briefing(occasion, owed.session.edited) if "briefing" in owed.due else "",
+        "\n".join(owed.window.notes) if "notes" in owed.due else "",
+        _findings(occasion, owed.checks, owed.window.unchecked) if owed.checks else "",
+        telling.decisions(occasion, owed.window.untold) if "decisions" in owed.due else "",
+    )
+
+
+def _record(occasion: Occasion) -> _Owed:
     event, ledger, edited = occasion.event, occasion.ledger, _edited(occasion)
     digest = _digest(event.cause) if event.name == events.INSTRUCTIONS else None
-    # Tools run side by side, and of their hooks only one may take what is owed.
-    with ledger.transaction():
+    transcript = event.transcript if event.name in (events.START, events.END) else None
+    with ExitStack() as turn:
+        with suppress(BrainError):  # the receipt fails too, and says why
+            turn.enter_context(ledger.transaction())  # tools run side by side, and only one hook may take what is owed
         with ledger.state(SESSIONS) as table:
             session, window = session_in(table, occasion.key), window_in(table, occasion.key, event.subagent)
             is_turning_point = has_changed(table, event.cause, digest) if digest else event.name in _CHECKPOINTED
         window = window_after(window, event.name, edited, ())
-        due = _due(occasion, window, edited)
+        due = _due(occasion, session, window, edited)
         checks = _checks(occasion) if "checks" in due else None
         if checks and occasion.lender:
             raise NeedsOwnProcess
-        transcript = event.transcript if event.name in (events.START, events.END) else None
         occasion.log(edited=edited, gave=due, transcript=transcript, digest=digest)
-    if is_turning_point:
-        _save_checkpoint(occasion, session)
-    if event.name in _AFTER_TOOL:
-        Board(occasion.root, occasion.env).heartbeat()
-    elif event.name == events.END and occasion.env.get("BRAIN_SESSION") == event.session:
-        Board(occasion.root, occasion.env).end_session()  # a session that was given its name may outlive the harness's
-    return joined(
-        telling.briefing(occasion, session.edited) if "briefing" in due else "",
-        "\n".join(window.notes) if "notes" in due else "",
-        _findings(occasion, checks, window.unchecked) if checks else "",
-        telling.decisions(occasion, window.untold) if "decisions" in due else "",
-    )
+    return _Owed(session, window, due, checks, is_turning_point)
 
 
 def _digest(file: str) -> str | None:
@@ -111,15 +127,16 @@ def _edited(occasion: Occasion) -> list[str]:
     return []
 
 
-def _due(occasion: Occasion, window: Window, edited: Sequence[str]) -> list[str]:
+def _due(occasion: Occasion, session: Session, window: Window, edited: Sequence[str]) -> list[str]:
     """What the agent is owed and can be told now. At a stop, any text would set it going again."""
     event = occasion.event
     if event.name not in occasion.adapter.hears or event.output_is_cut:
         return []
     if event.name == events.STOP:
         return ["checks"] if window.unchecked and not event.was_continued else []
+    has_begun = session.epoch or event.name not in _AFTER_TOOL
     owed = {
-        "briefing": not window.is_briefed and not event.subagent,
+        "briefing": has_begun and not window.is_briefed and not event.subagent,
         "notes": window.notes,
         "checks": window.unchecked and not edited and event.name in _AFTER_TOOL,
         "decisions": window.untold,

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from brain.errors import BrainError
 from brain.harnesses import Adapter
-from brain.harnesses.events import Event
+from brain.harnesses.events import Event, filled
 from brain.ledger import Ledger
 from brain.ledger.keys import key_of
 from brain.listener import Listener
@@ -44,7 +44,7 @@ class Occasion(NamedTuple):
         event = self.event
         facts = {"tool": event.tool, "subagent": event.subagent, "cause": event.cause}
         data = {"harness": self.harness, "key": self.key, "terminal": self.env.get("BRAIN_TERMINAL"), **facts, **more}
-        self.ledger.log(ACTION + event.name, {name: value for name, value in data.items() if value}, self.listener)
+        self.ledger.log(ACTION + event.name, filled(data), self.listener)
 
     def from_root(self, path: str) -> str | None:
         """None for a path outside the worktree."""

@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from brain.errors import BrainError
-from brain.harnesses.claude_protocol import joined
+from brain.harnesses.events import joined
 from cli.hooks.occasion import Occasion, within
 
 if TYPE_CHECKING:

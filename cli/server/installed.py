@@ -4,7 +4,7 @@ import os
 import site
 from collections.abc import Iterable
 
-PACKAGES = ("brain", "cli", "indexers", "vault")
+PACKAGES = ("brain", "cli", "indexers", "sdd", "vault")
 _CODE = (".py", ".scm", ".sql")
 
 Stamp = tuple[int, int] | None

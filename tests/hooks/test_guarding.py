@@ -96,6 +96,13 @@ def test_other_tools(fire, harness, tool, arguments, rule):
     assert fire(harness, "pre-tool", call_of(harness, "todowrite", {"todos": []})) is None
 
 
+def test_nobody_is_asked_where_questions_are_switched_off(fire):
+    assert (
+        verdict_in("claude", fire("claude", "pre-tool", bash("git push"), permission_mode="bypassPermissions"))[0]
+        == "deny"
+    )
+
+
 def test_brains_own_mcp_server_is_not_external(fire):
     assert fire("claude", "pre-tool", call_of("claude", "mcp__brain__context", {"query": "x"})) is None
 

@@ -104,8 +104,6 @@ def test_a_warning_follows_the_tool(shop, fire):
 )
 def test_output_is_masked_and_otherwise_left_alone(shop, fire, harness, payload, expected):
     shop.write({".env": f"API_TOKEN={SECRET}\n"})
-    fire(harness, "start", sessionId="s1")
-    fire(harness, "prompt", sessionId="s1")
     plain, leaking = (json.loads(json.dumps(payload).replace("@", text)) for text in ("token = args.token", SECRET))
     assert fire(harness, "post-tool", plain, sessionId="s1") is None
     assert expected.replace("@", "[REDACTED]") in json.dumps(fire(harness, "post-tool", leaking, sessionId="s1"))

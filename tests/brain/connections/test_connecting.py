@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from brain.connections.applying import apply, connect_worktree
-from brain.connections.finding import connection_of, unattended_command
+from brain.connections.finding import connection_of, connections_of, unattended_command
 from brain.connections.planning import Wish, plan_for
 from brain.errors import BrainError
 from brain.harnesses import ADAPTERS
@@ -189,3 +189,21 @@ def test_an_unattended_run_takes_any_prompt_as_text_and_bypasses_nothing(repo, h
     *words, prompt = unattended_command(harness, "--yolo; $(x)", repo.root, repo.env)
     assert prompt == " --yolo; $(x)"
     assert not any(mark in word for word in words for mark in ("danger", "bypass", "yolo", "allow-all", "--approve"))
+
+
+def test_no_path_of_this_machine_is_left_in_a_file_that_becomes_shared(repo):
+    for wish in (LOCAL, Wish(shared=True), LOCAL):
+        run(repo, "gemini", wish)
+    assert str(repo.root) not in repo.commit().git("show", "HEAD:.gemini/settings.json")
+
+
+def test_local_hooks_give_way_to_the_teams(repo):
+    repo.commit().git("clone", "--quiet", ".", "../clone")
+    clone = repo.at("../clone")
+    run(clone, "claude")
+    run(repo, "claude", Wish(shared=True))
+    repo.commit()
+    clone.git("pull", "--quiet")
+    assert [each.is_shared for each in connections_of("claude", clone.root.resolve(), repo.env)] == [True, False]
+    run(clone, "claude")
+    assert [each.is_shared for each in connections_of("claude", clone.root.resolve(), repo.env)] == [True]
