@@ -117,12 +117,12 @@ def _ledger(ledger: Ledger) -> Finding:
 
 
 def _harness(name: str, root: Path, env: Mapping[str, str]) -> Finding:
-    connection, *others = list(connections_of(name, root, env)) or [None]
-    fired = last_fired(Ledger(root, env)).get(name)
-    facts = {"connected": bool(connection), "last_fired": fired and fired[0], "last_event": fired and fired[1]}
+    connections, fired = list(connections_of(name, root, env)), last_fired(Ledger(root, env)).get(name)
+    facts = {"connected": bool(connections), "last_fired": fired and fired[0], "last_event": fired and fired[1]}
     when = f"last fired {fired[0][:19]}Z ({fired[1]})" if fired else "never fired"
-    if not connection:
+    if not connections:
         return Finding("off", f"not connected{f'; {when}' if fired else ''}", facts)
+    connection, *others = connections
     how = f"connected for {'the team' if connection.is_shared else 'you'}{'' if connection.guards else ', no guard'}"
     if not shutil.which(connection.program, path=env.get("PATH", "")):
         step = "put `brain` on PATH" if connection.is_shared else f"run `brain connect {name}` again"
