@@ -11,6 +11,7 @@ from brain.errors import UsageError
 from brain.history.head import head_stamp
 from brain.ledger import Ledger
 from brain.moments import now
+from brain.policy.grants.book import REQUEST
 from brain.settings.config import Settings
 from brain.store.memo import last_write
 from brain.tasks.reading import TaskReader
@@ -48,6 +49,11 @@ class Preview(NamedTuple):
 def decision_actions(decision: Decision) -> list[Action]:
     names = ("accept", "reject", "show") if decision.status == "proposed" else ("show",)
     return [Action(name, ("decision", name, f"./{decision.path}")) for name in names]
+
+
+def _with_refusal(request: Item) -> Item:
+    actions = [each._replace(label="refuse") if each.label == "dismiss" else each for each in request.actions]
+    return request._replace(actions=actions)
 
 
 class Desk:
@@ -92,7 +98,7 @@ class Desk:
         return sorted(newest_first, key=lambda each: each.status != "proposed")
 
     def inbox(self) -> list[Item]:
-        return inbox_items(self.project())
+        return [_with_refusal(item) if item.kind == REQUEST else item for item in inbox_items(self.project())]
 
     def details(self, actions: Sequence[Action], columns: int | None = None) -> str:
         """What the `show` among the actions of an item, a task or a decision prints, if there is one."""

@@ -1,5 +1,6 @@
 """Terminals as a window arranges them."""
 
+import re
 import shlex
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -9,6 +10,8 @@ from terminals.client import Terminals
 from terminals.client.launching import checked_name
 from terminals.layout import Direction, Layout
 from terminals.records import Terminal
+
+_TAKES_A_LINE = re.compile(r"\b(?:n?vim?|nano|emacs(?:client)?|micro|hx|kak)\b")
 
 
 class Bench(NamedTuple):
@@ -62,6 +65,13 @@ class Workbench:
             lambda layout: layout.split(beside, new.name, direction) if beside and direction else layout.focus(new.name)
         )
         return new
+
+    def edit(self, path: str, line: int) -> Terminal:
+        """A file of the project, in the person's editor."""
+        env = self.terminals.env
+        editor = env.get("VISUAL") or env.get("EDITOR") or "vi"
+        at_line = [f"+{line}"] if _TAKES_A_LINE.search(editor) else []
+        return self.open(f"{editor} {shlex.join([*at_line, f'./{path}'])}", beside=self.terminals.layout().focused)
 
     def reopen(self, name: str) -> Terminal:
         """A shell in the place and folder of a terminal that has ended. Its own command is never run again unasked."""

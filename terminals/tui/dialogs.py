@@ -1,0 +1,75 @@
+"""Questions. Each gives None if it is cancelled."""
+
+from collections.abc import Sequence
+from typing import ClassVar, TypeVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Vertical, VerticalScroll
+from textual.screen import ModalScreen
+from textual.widget import Widget
+from textual.widgets import Input, OptionList, Static
+
+from terminals.tui.bar import Bar, chip_for
+from terminals.tui.choice import Choice
+from terminals.tui.look import plain
+
+Answer = TypeVar("Answer")
+
+
+class _Dialog(ModalScreen[Answer | None]):
+    BINDINGS: ClassVar[list[BindingType]] = [("escape,ctrl+c", "cancel")]
+
+    def __init__(self, title: str, text: Text | None, *fields: Widget, accept: Choice) -> None:
+        super().__init__(classes="dialog")
+        self._title, self._text, self._fields, self._accept = title, text, fields, accept
+
+    def compose(self) -> ComposeResult:
+        with Vertical():
+            yield Static(plain(self._title, "bold"))
+            if self._text:
+                yield VerticalScroll(Static(self._text))
+            yield from self._fields
+            yield (bar := Bar())
+        bar.show([], [chip_for(self._accept), chip_for(Choice("escape", "cancel", self.action_cancel))])
+
+    def on_mount(self) -> None:
+        self.set_focus(self._fields[0] if self._fields else next(iter(self.query(VerticalScroll)), None))
+
+    def action_cancel(self) -> None:
+        self._answer(None)
+
+    def _answer(self, answer: Answer | None) -> None:
+        if self.is_active:
+            self.dismiss(answer)
+
+
+class Confirm(_Dialog[bool]):
+    """Enter does not agree, since it may have been meant for a terminal."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [("y", "agree"), ("n", "cancel")]
+
+    def __init__(self, title: str, text: Text | None = None) -> None:
+        super().__init__(title, text, accept=Choice("y", "yes", self.action_agree))
+
+    def action_agree(self) -> None:
+        self._answer(True)
+
+
+class Prompt(_Dialog[str]):
+    def __init__(self, title: str, text: Text | None = None, *, value: str = "", hint: str = "") -> None:
+        self._input = Input(value, placeholder=hint, compact=True)
+        super().__init__(title, text, self._input, accept=Choice("enter", "OK", self.on_input_submitted))
+
+    def on_input_submitted(self) -> None:
+        self._answer(self._input.value)
+
+
+class Pick(_Dialog[int]):
+    def __init__(self, title: str, rows: Sequence[Text]) -> None:
+        self._list = OptionList(*rows, compact=True)
+        super().__init__(title, None, self._list, accept=Choice("enter", "choose", self._list.action_select))
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self._answer(event.option_index)

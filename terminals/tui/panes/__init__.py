@@ -1,0 +1,1 @@
+"""Live terminals, in tabs and splits."""

@@ -1,0 +1,112 @@
+"""What the menu offers for the terminal that has the focus."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from terminals.events import Text
+from terminals.layout import Layout, Split
+from terminals.records import Terminal
+from terminals.tui.choice import MENU_KEY, Choice
+from terminals.tui.dialogs import Confirm, Pick, Prompt
+from terminals.tui.look import CYAN, line, plain
+from terminals.tui.panes.labels import description
+
+if TYPE_CHECKING:
+    from terminals.tui.panes.view import TerminalsView
+
+RESIZE_STEP = 0.1
+
+
+def following(names: Sequence[str], current: str | None, step: int = 1) -> str:
+    return names[(names.index(current) + step) % len(names)] if current in names else names[0]
+
+
+def choices_of(view: "TerminalsView") -> list[Choice]:
+    window, (layout, terminals) = view.window, view.bench
+    desk = window.desk
+    opening = [
+        Choice("t", "New terminal", view.open),
+        Choice("r", "Run a command…", lambda: window.ask(Prompt("Run in a new terminal"), view.open)),
+    ]
+    if not (name := layout.focused) or not (tab := layout.tab_of(name)):
+        return opening
+    terminal, is_split = terminals[name], isinstance(tab.pane, Split)
+    tabs = [each.terminals[0] for each in layout.groups[tab.group]]
+    groups = [each[0].terminals[0] for each in layout.groups.values()]
+    others = [each for each in terminals.values() if each.name not in tab.terminals]
+
+    def prompt(title: str, value: str, work: Callable[[str], object]) -> Callable[[], None]:
+        return lambda: window.ask(Prompt(title, value=value), lambda text: view.change(partial(work, text.strip())))
+
+    def retitle(title: str) -> None:
+        desk.terminals.arrange(lambda layout: layout.retitle(name, title))
+
+    def join(other: str) -> None:
+        view.rearrange(lambda layout: layout.split(name, other, "right"))
+
+    offered: list[tuple[object, str, str, Callable[[], object]]] = [
+        (True, "v", "Split right", lambda: view.open(direction="right")),
+        (True, "s", "Split down", lambda: view.open(direction="down")),
+        (is_split, "o", "Other pane", lambda: view.go_to(following(tab.terminals, name))),
+        (is_split, "z", "Zoom", view.zoom),
+        (is_split, "+", "Grow", lambda: view.rearrange(partial(_grown, name, RESIZE_STEP))),
+        (is_split, "-", "Shrink", lambda: view.rearrange(partial(_grown, name, -RESIZE_STEP))),
+        (is_split, "b", "Break out to a tab", lambda: view.rearrange(lambda it: it.place(name, tab.group).focus(name))),
+        (others, "j", "Join another here…", lambda: _pick(view, "Show beside this one", others, join)),
+        (tabs[1:], "n", "Next tab", lambda: view.go_to(following(tabs, tab.terminals[0]))),
+        (tabs[1:], "p", "Previous tab", lambda: view.go_to(following(tabs, tab.terminals[0], -1))),
+        (groups[1:], "g", "Next group", lambda: view.go_to(following(groups, tabs[0]))),
+        (others, "l", "List terminals…", lambda: _pick(view, "Go to", [*terminals.values()], view.go_to)),
+        (True, ",", "Rename tab…", prompt("The tab's title", tab.title, retitle)),
+        (True, "m", "Move to group…", prompt("Move to group", tab.group, partial(desk.workbench.move_tab, name))),
+        (
+            True,
+            "G",
+            "Rename group…",
+            prompt("The group's name", tab.group, partial(desk.workbench.rename_group, tab.group)),
+        ),
+        (
+            True,
+            "k",
+            "Bind to task…",
+            prompt("The task's id, or none", terminal.task or "", lambda id: desk.terminals.bind(name, id or None)),
+        ),
+        (True, "pageup", "Scroll back", lambda: view.stage.scroll_pages(-1)),
+        (True, "pagedown", "Scroll on", lambda: view.stage.scroll_pages(1)),
+        (_has_ended(terminal), "R", "Open a shell here", lambda: view.start(partial(desk.workbench.reopen, name))),
+        (True, "x", "Close terminal", lambda: _close(view, terminal)),
+        (True, MENU_KEY, "Send Ctrl-\\", lambda: view.type(Text("\x1c"))),
+    ]
+    return opening + [Choice(key, label, run) for applies, key, label, run in offered if applies]
+
+
+def _has_ended(terminal: Terminal) -> bool:
+    return terminal.pid is None or terminal.exit_code is not None
+
+
+def _close(view: "TerminalsView", terminal: Terminal) -> None:
+    close = partial(view.change, partial(view.window.desk.terminals.close, terminal.name))
+    if _has_ended(terminal):
+        return close()
+    question = Confirm(f"Close {terminal.name}?", plain(f"This ends `{terminal.command}` and all that it started."))
+    return view.window.ask(question, lambda _: close())
+
+
+def _pick(view: "TerminalsView", title: str, terminals: Sequence[Terminal], then: Callable[[str], object]) -> None:
+    width = max(len(each.group) for each in terminals)
+    rows = [line((each.group.ljust(width), CYAN)) + description(each) for each in terminals]
+    view.window.ask(Pick(title, rows), lambda position: then(terminals[position].name))
+
+
+def _grown(name: str, step: float, layout: Layout) -> Layout:
+    """At the split that holds the terminal itself."""
+    tab = layout.tab_of(name)
+    path: list[int] = []
+    pane = tab.pane if tab else name
+    while isinstance(pane, Split) and tab:
+        is_second = name in tab._replace(pane=pane.second).terminals
+        if (inner := pane.second if is_second else pane.first) == name:
+            return layout.resize(name, path, pane.share + (-step if is_second else step))
+        pane, path = inner, [*path, int(is_second)]
+    return layout

@@ -1,0 +1,118 @@
+"""The inbox and the decisions: a list, details beside it, and a key for each action."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Generic
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Container
+from textual.widgets import Static
+
+from brain.attention import Action, Item
+from terminals.desk import decision_actions
+from terminals.tui.choice import Choice
+from terminals.tui.look import GREEN, KEY, MUTED, RED, YELLOW, line, plain
+from terminals.tui.view import View
+from terminals.tui.views.listing import Details, Listing, Thing, details_of
+from vault.decisions import Decision
+
+LOOK_SECONDS = 1
+_STATUS_COLOURS = {"accepted": GREEN, "proposed": YELLOW, "deferred": YELLOW, "rejected": RED}
+
+
+class _Browser(View, Generic[Thing]):
+    def __init__(self, name: str, listing: Listing[Thing], if_empty: str) -> None:
+        super().__init__(name=name)
+        self.listing, self.details, self._if_empty = listing, Details(), if_empty
+        self._pair, self._empty = Container(listing, self.details, classes="pair"), Static("Reading…", classes="empty")
+        self._stamp: object = None
+
+    def compose(self) -> ComposeResult:
+        self._pair.display = False
+        yield from (self._pair, self._empty)
+
+    def on_mount(self) -> None:
+        self.set_interval(LOOK_SECONDS, self._look_at_ledger)
+
+    def _look_at_ledger(self) -> None:
+        """Details change with no change in the list, as when a council gets another objection."""
+
+        def compare(stamp: object) -> None:
+            if stamp != self._stamp:
+                self._stamp = stamp
+                self.on_option_list_option_highlighted()
+
+        if self.window.view is self and self.listing.current:
+            self.window.errands.latest(self.listing, self.window.desk.ledger_stamp, compare)
+
+    def actions_of(self, thing: Thing) -> Sequence[Action]:
+        raise NotImplementedError
+
+    def subject_of(self, thing: Thing) -> str:
+        raise NotImplementedError
+
+    def heading_of(self, thing: Thing) -> Text:
+        return Text()
+
+    def choices(self) -> Sequence[Choice]:
+        thing = self.listing.current
+        return self.window.acts.choices_for(self.actions_of(thing), self.subject_of(thing)) if thing else []
+
+    def enter(self) -> None:
+        self.focus_on(self.listing)
+        self.call_after_refresh(self.on_option_list_option_highlighted)
+
+    def show(self, things: Sequence[Thing]) -> None:
+        self._empty.update(self._if_empty)
+        self._pair.display, self._empty.display = bool(things), not things
+        self.listing.show(things)
+        if self.window.view is self and not self.has_focus_within:
+            self.enter()
+
+    def on_option_list_option_highlighted(self) -> None:
+        self.window.show_bars()
+        if self.window.view is self and (thing := self.listing.current):
+            heading = self.heading_of(thing)
+            if heading and not self.details.text.plain.startswith(heading.plain):
+                self.details.show(heading)
+            read: Callable[[], Text] = partial(
+                details_of, self.window.desk, self.actions_of(thing), self.details.columns
+            )
+            self.window.errands.latest(self, read, lambda text: self.details.show(heading + text))
+
+
+class InboxView(_Browser[Item]):
+    def __init__(self) -> None:
+        def row_of(item: Item) -> Text:
+            return line((f" {item.kind:<9} ", YELLOW), (item.summary, ""))
+
+        super().__init__("Inbox", Listing(lambda item: item.key, row_of), "Nothing needs you.")
+
+    def actions_of(self, thing: Item) -> Sequence[Action]:
+        return thing.actions
+
+    def subject_of(self, thing: Item) -> str:
+        return thing.summary
+
+    def heading_of(self, thing: Item) -> Text:
+        origin = ", ".join(filter(None, (thing.kind, thing.by, thing.since and thing.since[:16].replace("T", " "))))
+        choices = self.window.acts.choices_for(thing.actions, thing.summary)
+        offers = (line((f"{each.key} ", KEY), (each.label, "")) for each in choices)
+        return Text("\n").join([plain(thing.summary, "bold"), plain(origin, MUTED), *offers, Text("\n")])
+
+
+class DecisionsView(_Browser[Decision]):
+    def __init__(self) -> None:
+        def row_of(each: Decision) -> Text:
+            status = (f" {each.status or 'no status':<10} ", _STATUS_COLOURS.get(each.status or "", MUTED))
+            return line(status, (f"{each.id} ", MUTED), (each.title, ""))
+
+        if_empty = "No decisions yet. `brain decision new` proposes one."
+        super().__init__("Decisions", Listing(lambda each: each.path, row_of), if_empty)
+
+    def actions_of(self, thing: Decision) -> Sequence[Action]:
+        return decision_actions(thing)
+
+    def subject_of(self, thing: Decision) -> str:
+        return f"{thing.id} {thing.title}"

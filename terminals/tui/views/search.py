@@ -1,0 +1,129 @@
+"""Search as you type, with the highlighted hit in its file."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import ClassVar, get_args
+
+from rich.syntax import Syntax
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Container
+from textual.timer import Timer
+from textual.widgets import Input
+
+from brain.api import Passage, SearchResult
+from brain.context.formats import harmless
+from brain.records import Kind
+from terminals.desk import Desk
+from terminals.tui.bar import Bar, Chip
+from terminals.tui.choice import Choice
+from terminals.tui.look import BLUE, CYAN, MUTED, RAISED, line
+from terminals.tui.view import View
+from terminals.tui.views.listing import Details, Listing
+
+PAUSE_SECONDS = 0.08  # after a key, before the search
+LONGEST_LINE = 1000
+KINDS = ("", *get_args(Kind))
+
+
+def _row(hit: Passage) -> Text:
+    return Text("\n").join([line((f" {hit.caption or hit.title}", "bold")), line((f" {hit.id}", MUTED))])
+
+
+def _preview(desk: Desk, hit: Passage) -> Text:
+    _, first, text, file = desk.preview(hit)
+    text = "\n".join(each[:LONGEST_LINE] for each in harmless(text).expandtabs(4).split("\n"))
+    lexer = Syntax.guess_lexer(hit.path) if file else "text"
+    coloured = Syntax("", lexer, theme="ansi_dark").highlight(text).split("\n")
+    width = len(str(first + len(coloured)))
+    rows = [line((hit.id, f"bold {CYAN}"), (f" {hit.caption}", "bold"))]
+    for number, row in enumerate(coloured, first):
+        is_hit = hit.start_line <= number <= hit.end_line
+        rows.append(line((f"{number:>{width}}", MUTED), ("▐ " if is_hit else "  ", BLUE)) + row)
+    return Text("\n").join(rows)
+
+
+class SearchView(View):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        ("up", "move(-1)"),
+        ("down", "move(1)"),
+        ("pageup", "page(-1)"),
+        ("pagedown", "page(1)"),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__(name="Search")
+        self.input = Input(placeholder="Search code, notes, decisions, tasks and commits", compact=True)
+        self.listing, self.details = Listing[Passage](lambda hit: hit.id, _row), Details()
+        self.listing.can_focus = self.details.can_focus = False
+        self._kinds, self._kind, self._count = Bar(), "", ""
+        self._pause: Timer | None = None
+
+    def compose(self) -> ComposeResult:
+        yield from (self.input, self._kinds, Container(self.listing, self.details, classes="pair"))
+        self._show_kinds()
+
+    @property
+    def takes_text(self) -> bool:
+        return True
+
+    def choices(self) -> Sequence[Choice]:
+        hit, next_kind = self.listing.current, KINDS[(KINDS.index(self._kind) + 1) % len(KINDS)]
+        edit = [Choice("enter", "edit", partial(self._edit, hit))] if hit and hit.kind not in ("task", "commit") else []
+        return [
+            *edit,
+            Choice("tab", "kind", partial(self._narrow, next_kind)),
+            Choice("escape", "back", self.window.go_back),
+        ]
+
+    def enter(self) -> None:
+        self.focus_on(self.input)
+        self._search()
+
+    def action_move(self, step: int) -> None:
+        (self.listing.action_cursor_down if step > 0 else self.listing.action_cursor_up)()
+
+    def action_page(self, step: int) -> None:
+        self.details.scroll_relative(y=step * (self.details.size.height - 1), animate=False)
+
+    def on_input_changed(self) -> None:
+        if self._pause:
+            self._pause.stop()
+        self._pause = self.set_timer(PAUSE_SECONDS, self._search)
+
+    def on_option_list_option_highlighted(self) -> None:
+        if hit := self.listing.current:
+            self.window.errands.latest(self.details, partial(_preview, self.window.desk, hit), self._show_preview)
+        self.window.show_bars()
+
+    def _search(self) -> None:
+        kinds = [self._kind] if self._kind else []
+        self.window.errands.latest(self, partial(self.window.desk.search, self.input.value, kinds), self._show)
+
+    def _show(self, found: SearchResult) -> None:
+        counted = f"{len(found.hits)} of {len(found.hits) + found.omitted:,}" if found.hits else "Nothing matches"
+        self._count = counted if found.text else ""
+        self._show_kinds()
+        self.listing.show(found.hits, from_top=True)
+        if not found.hits:
+            self.details.show(Text())
+            self.window.show_bars()
+
+    def _show_preview(self, text: Text) -> None:
+        if hit := self.listing.current:
+            self.details.set_class(hit.kind == "code", "unwrapped")
+            self.details.show(text)
+
+    def _narrow(self, kind: str) -> None:
+        self._kind = kind
+        self._show_kinds()
+        self._search()
+
+    def _show_kinds(self) -> None:
+        styles = {kind: f"bold on {RAISED}" if kind == self._kind else MUTED for kind in KINDS}
+        chips = [Chip(line((f" {kind or 'all'} ", styles[kind])), partial(self._narrow, kind)) for kind in KINDS]
+        self._kinds.show(chips, [Chip(line((f"{self._count} ", MUTED)))])
+
+    def _edit(self, hit: Passage) -> None:
+        self.window.terminals.start(partial(self.window.desk.workbench.edit, hit.path, hit.start_line))

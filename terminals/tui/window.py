@@ -1,0 +1,241 @@
+"""The window: five views between two bars, and the way that keys take through it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, TypeVar
+
+from textual import events
+from textual.app import App, ComposeResult
+from textual.geometry import Offset
+from textual.message import Message
+from textual.screen import ModalScreen
+from textual.widget import AwaitMount
+
+from brain.api import Listener
+from brain.context.formats import harmless
+from terminals.desk import Desk, Monitor, Topic
+from terminals.events import Focus, Paste
+from terminals.tui.acts import Acts
+from terminals.tui.bar import Bar, Chip, chip_for
+from terminals.tui.choice import MENU_KEY, Choice, chosen_by
+from terminals.tui.dialogs import Confirm
+from terminals.tui.errands import Errands
+from terminals.tui.look import MUTED, PALETTE, SELECTED, THEME, URGENT, YELLOW, line, plain
+from terminals.tui.menu import Menu
+from terminals.tui.panes.choices import following
+from terminals.tui.panes.keys import keep_escapes, typing_of
+from terminals.tui.panes.stage import Stage
+from terminals.tui.panes.view import TerminalsView
+from terminals.tui.view import View
+from terminals.tui.views.browser import DecisionsView, InboxView
+from terminals.tui.views.search import SearchView
+from terminals.tui.views.tasks import TasksView
+
+Answer = TypeVar("Answer")
+
+RIGHT_BUTTON = 3
+LONGEST_TOAST = 600
+_TERMINAL_HINTS = {"!": "who needs you", "t": "new", "v": "split", "o": "pane", "n": "tab", "x": "close", "q": "quit"}
+_SCROLL_KEYS = {"shift+pageup": -1, "shift+pagedown": 1}
+
+
+@dataclass
+class _Call(Message):
+    function: Callable[[], object]
+
+
+class _Progress(Listener):
+    def __init__(self, show: Callable[[str], object]) -> None:
+        self._show, self._shown = show, ""
+
+    def progress(self, stage: str, done: int, total: int) -> None:
+        if (text := f"{stage} {done * 100 // total}%" if done < total else "") != self._shown:
+            self._shown = text
+            self._show(text)
+
+
+class Window(App[None], inherit_bindings=False):
+    CSS_PATH = "window.tcss"
+    ENABLE_COMMAND_PALETTE = False
+    AUTO_FOCUS = "*"
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide")]  # noqa: RUF012 (Textual's own attribute)
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        keep_escapes()
+        self.register_theme(THEME)
+        self.theme, self.ansi_theme_dark = THEME.name, PALETTE
+        self.desk, self.errands = desk, Errands(self.post, self.complain)
+        self.terminals, self.search, self.tasks = TerminalsView(Stage(desk.terminals)), SearchView(), TasksView()
+        self.decisions, self.inbox = DecisionsView(), InboxView()
+        self.views: list[View] = [self.terminals, self.search, self.tasks, self.decisions, self.inbox]
+        self.view = self._last_view = self.views[0]
+        self.top, self.bottom = Bar(), Bar()
+        self._progress = self._problem = ""
+        self.acts, self._mounting = Acts(self), AwaitMount(self, [])
+
+    def compose(self) -> ComposeResult:
+        for view in self.views:
+            view.display = view is self.view
+        yield from (self.top, *self.views, self.bottom)
+
+    def on_mount(self) -> None:
+        self.desk.listener = _Progress(lambda text: self.post(partial(self._show_progress, text)))
+        self.monitor = Monitor(self.desk, lambda *change: self.post(partial(self._on_change, *change)))
+        self.view.enter()
+
+    def on_unmount(self) -> None:
+        self.monitor.close(patience=1)
+        self.errands.close()
+
+    def on__call(self, message: _Call) -> None:
+        if self.is_running and not self._exit:
+            message.function()
+
+    async def on_event(self, event: events.Event) -> None:
+        """Input is routed here, in the order of its coming. A terminal's keys pass no binding of Textual's."""
+        is_new = isinstance(event, events.InputEvent | events.Paste) and not event.is_forwarded
+        if is_new and isinstance(self.screen, ModalScreen):
+            await self._mounting  # or the first keys for a dialog would find no field
+        if not (is_new and self._takes(event)):
+            await super().on_event(event)
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        """A list has highlighted the row by now."""
+        if event.button == RIGHT_BUTTON and self.view is not self.terminals and len(self.screen_stack) == 1:
+            self._open_menu(event.screen_offset)
+
+    def on_app_focus(self) -> None:
+        self.terminals.stage.send(Focus(True))
+
+    def on_app_blur(self) -> None:
+        self.terminals.stage.send(Focus(False))
+
+    def switch_to(self, view: View) -> None:
+        if view is not self.view:
+            self.view.leave()
+            self._last_view, self.view = self.view, view
+            self._last_view.display, view.display = False, True
+            view.enter()
+        self.show_bars()
+
+    def go_back(self) -> None:
+        self.switch_to(self._last_view)
+
+    def ask(self, dialog: ModalScreen[Answer | None], then: Callable[[Answer], object]) -> None:
+        def answered(answer: Answer | None) -> None:
+            if answer is not None:
+                then(answer)
+
+        self._mounting = self.push_screen(dialog, answered)
+
+    def tell(self, message: str) -> None:
+        self.notify(harmless(message)[:LONGEST_TOAST], markup=False)
+
+    def complain(self, message: str) -> None:
+        self.notify(harmless(message)[-LONGEST_TOAST:], severity="error", timeout=10, markup=False)
+
+    def post(self, function: Callable[[], object]) -> None:
+        """From any thread: have the window's own call it."""
+        self.post_message(_Call(function))
+
+    def show_bars(self) -> None:
+        tabs = []
+        for choice, view in zip(self._view_choices(), self.views, strict=True):
+            count = len(self.inbox.listing.things) if view is self.inbox else 0
+            style = SELECTED if view is self.view else ""
+            text = line(
+                (f" {choice.key} ", style or MUTED), (f"{choice.label} ", style), (f" {count} " * bool(count), URGENT)
+            )
+            tabs.append(Chip(text, choice.run))
+        waiting = len(self.terminals.waiting)
+        status = (
+            Chip(line((f" ▲ {waiting} need{'s' * (waiting == 1)} you ", URGENT)), self._go_to_waiting)
+            if waiting
+            else Chip(line((f" {self.desk.root.name[:16]} ", MUTED)))
+        )
+        self.top.show(tabs, [status])
+        self._show_hints()
+
+    def _show_hints(self) -> None:
+        menu = Choice(MENU_KEY, "menu", self._open_menu)
+        if self.view is self.terminals and self.view.takes_text:
+            offered = {each.key: each for each in self._all_choices()}
+            then = [offered[key]._replace(label=label) for key, label in _TERMINAL_HINTS.items() if key in offered]
+            hints = [menu._replace(label="menu, then"), *then]
+        else:
+            hints = [menu, *self.view.choices(), *([] if self.view.takes_text else [Choice("q", "quit", self._quit)])]
+        notes = ["running…" * bool(self.acts.running), self._progress, "" if self.desk.is_person else "as an agent"]
+        self.bottom.show([*map(chip_for, hints)], [Chip(line((f" {note} ", YELLOW))) for note in notes if note])
+
+    def _view_choices(self) -> list[Choice]:
+        return [Choice(str(n), str(view.name), partial(self.switch_to, view)) for n, view in enumerate(self.views, 1)]
+
+    def _all_choices(self) -> list[Choice]:
+        waiting = [Choice("!", "Who needs you", self._go_to_waiting)] if self.terminals.waiting else []
+        return [*self.view.choices(), *waiting, *self._view_choices(), Choice("q", "Quit", self._quit)]
+
+    def _takes(self, event: events.Event) -> bool:
+        if isinstance(self.screen, Menu) and isinstance(event, events.Key):
+            self.screen.press(event)
+            return True
+        if isinstance(self.screen, ModalScreen):
+            return False
+        if isinstance(event, events.MouseDown) and event.button == RIGHT_BUTTON:
+            return self._takes_right_button(event)
+        is_for_terminal = self.view is self.terminals and self.view.takes_text
+        if isinstance(event, events.Paste) and is_for_terminal:
+            self.terminals.type(Paste(event.text))
+        elif not isinstance(event, events.Key):
+            return False
+        elif event.key == MENU_KEY:
+            self._open_menu()
+        elif is_for_terminal and event.key in _SCROLL_KEYS:
+            self.terminals.stage.scroll_pages(_SCROLL_KEYS[event.key])
+        elif is_for_terminal:
+            self.terminals.type(typing_of(event))
+        elif event.key == "ctrl+c" and not self.screen.get_selected_text():
+            self._quit()
+        elif choice := chosen_by(event, self.view.choices() if self.view.takes_text else self._all_choices()):
+            choice.run()
+        else:
+            return False
+        return True
+
+    def _takes_right_button(self, event: events.MouseDown) -> bool:
+        if self.view is not self.terminals or self.terminals.stage.wants_right_button(event):
+            return False
+        if name := self.terminals.stage.name_at(event):
+            self.terminals.go_to(name)
+        self._open_menu(event.screen_offset)
+        return True
+
+    def _open_menu(self, at: Offset | None = None) -> None:
+        self._mounting = self.push_screen(Menu(self._all_choices(), at))
+
+    def _go_to_waiting(self) -> None:
+        if waiting := self.terminals.waiting:
+            self.terminals.go_to(following(waiting, self.terminals.bench.layout.focused))
+
+    def _quit(self) -> None:
+        if not self.acts.running:
+            return self.exit()
+        return self.ask(
+            Confirm("Quit, and cut this command off?", plain(self.acts.running[0].command)), lambda _: self.exit()
+        )
+
+    def _show_progress(self, text: str) -> None:
+        self._progress = text
+        self.show_bars()
+
+    def _on_change(self, topic: Topic, value: Any) -> None:
+        if topic == "problem":
+            if value != self._problem:
+                self.complain(value)
+        elif topic == "terminals":
+            self.terminals.change()  # it may have been read before this window's last change
+        else:
+            (self.tasks if topic == "tasks" else self.inbox if topic == "inbox" else self.decisions).show(value)
+        self._problem = value if topic == "problem" else self._problem
+        self.show_bars()
