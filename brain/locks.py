@@ -40,3 +40,13 @@ def lock_if_free(path: Path) -> Iterator[int | None]:
     """Hold the lock unless another has it. A child that inherits the descriptor goes on holding it."""
     with _lock_file(path) as descriptor:
         yield descriptor if _take(descriptor) else None
+
+
+def is_locked(path: Path) -> bool:
+    """Those who ask do not see each other as holders. Nothing is created."""
+    try:
+        with path.open("rb") as file:
+            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except (BlockingIOError, FileNotFoundError) as error:
+        return isinstance(error, BlockingIOError)
+    return False

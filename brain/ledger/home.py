@@ -124,8 +124,13 @@ def _hide(home: Home) -> None:
         os.write(file, b"/.gitignore\n/state/\n")
     if home.git_folder:
         with suppress(OSError):
-            excludes = read_small(f"{home.git_folder}/info/exclude")
-            if EXCLUDED not in excludes.splitlines():
-                os.makedirs(f"{home.git_folder}/info", exist_ok=True)
-                with opened(f"{home.git_folder}/info/exclude", os.O_WRONLY | os.O_CREAT | os.O_APPEND) as file:
-                    os.write(file, (b"\n" if excludes[-1:].strip(b"\n") else b"") + EXCLUDED + b"\n")
+            exclude(home, EXCLUDED)
+
+
+def exclude(home: Home, pattern: bytes) -> None:
+    """Have git ignore it in every worktree of the clone."""
+    excludes = read_small(f"{home.git_folder}/info/exclude")
+    if pattern not in excludes.splitlines():
+        os.makedirs(f"{home.git_folder}/info", exist_ok=True)
+        with opened(f"{home.git_folder}/info/exclude", os.O_WRONLY | os.O_CREAT | os.O_APPEND) as file:
+            os.write(file, (b"\n" if excludes[-1:].strip(b"\n") else b"") + pattern + b"\n")

@@ -15,6 +15,7 @@ class Commands(NamedTuple):
     test: str | None = None
     typecheck: str | None = None
     build: str | None = None
+    setup: str | None = None
 
 
 class Settings(NamedTuple):

@@ -34,6 +34,7 @@ KEYS = {
     "commands.test": Expected("a command on one line, in quotes", _is_line),
     "commands.typecheck": Expected("a command on one line, in quotes", _is_line),
     "commands.build": Expected("a command on one line, in quotes", _is_line),
+    "commands.setup": Expected("a command on one line, in quotes", _is_line),
 }
 
 

@@ -1,25 +1,15 @@
 """`brain task`. The commands import their code only when they run."""
 
-import re
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from brain.errors import UsageError
-from cli.options import Json, Limit, Offset, TextCommand, call_of
+from cli.options import Json, Limit, Offset, TextCommand, call_of, seconds_in
 
 if TYPE_CHECKING:
     from cli.task_views import TaskPrinter
 
 group = typer.Typer(help="Create, claim and complete tasks, with checks as evidence.", no_args_is_help=True)
-
-_SECONDS_IN = {"s": 1, "m": 60, "h": 3600, "d": 86_400}
-
-
-def _seconds(text: str) -> int:
-    if not (parts := re.fullmatch(r"([0-9]{1,7})([smhd]?)", text.strip().lower())) or not int(parts[1]):
-        raise UsageError(f"{text!r:.40} is no length of time; give one such as 90s, 30m, 2h or 1d")
-    return int(parts[1]) * _SECONDS_IN[parts[2] or "s"]
 
 
 def _each(name: str, metavar: str, meaning: str) -> Any:
@@ -76,7 +66,7 @@ def claim(
     read_scope: Annotated[list[str] | None, _each("--read-scope", "PATH", "One that you only read.")] = None,
     lease: Annotated[
         int | None,
-        typer.Option(parser=_seconds, metavar="TIME", help="How long it outlasts your silence.", show_default="1h"),
+        typer.Option(parser=seconds_in, metavar="TIME", help="How long it outlasts your silence.", show_default="1h"),
     ] = None,
     renew: Annotated[bool, typer.Option("--renew", help="Start your lease anew, and add these scopes.")] = False,
     _json: Json = False,
@@ -105,7 +95,7 @@ def complete(
     context: typer.Context,
     id: Id,
     timeout: Annotated[
-        int | None, typer.Option(parser=_seconds, metavar="TIME", help="For each check.", show_default="30m")
+        int | None, typer.Option(parser=seconds_in, metavar="TIME", help="For each check.", show_default="30m")
     ] = None,
     waive: Annotated[
         str | None, typer.Option(metavar="REASON", help="Complete it without its checks. Needs a person.")

@@ -32,7 +32,7 @@ def test_risky_settings_wait_for_approval_of_their_exact_values(repo):
         True,
         "some/model",
         "onnx",
-        ("make test", None, None),
+        ("make test", None, None, None),
         (),
     )
     repo.write({CONFIG_FILE: RISKY.replace("make test", "make other")})

@@ -1,0 +1,62 @@
+"""What `brain worktree` prints."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from brain.explore.listing import Listing, Window
+from cli.call import Call
+from cli.term_views import state_of, terminals_of
+from cli.views import Row, more, one_line, print_done, print_rows
+from terminals.worktrees import Worktree, list_worktrees
+from terminals.worktrees.keeping import Removal, Worktrees
+
+
+def worktrees_of(call: Call) -> Worktrees:
+    terminals = terminals_of(call)
+    return Worktrees(terminals.root, call.env, is_person=not terminals.host.agent, listener=call.listener)
+
+
+def print_created(call: Call, worktree: Worktree, root: Path) -> None:
+    place = os.path.relpath(worktree.path, call.folder)
+    sentence = f"{place} is ready for {worktree.task}, on {worktree.branch or worktree.commit[:12]}."
+    print_done(call, {"worktree": worktree.to_json(root)}, sentence)
+
+
+def print_list(call: Call, window: Window) -> None:
+    client = terminals_of(call)
+    found, terminals = list_worktrees(client.root, call.env), client.list()
+    page = Listing(window.cut(found), len(found), window.offset)
+    if call.wants_json:
+        listed = [
+            each.to_json(client.root) | {"terminals": [terminal.name for terminal in each.terminals_in(terminals)]}
+            for each in page.rows
+        ]
+        return call.print_json({"worktrees": listed, "omitted": page.omitted})
+    rows: list[Row] = [
+        [
+            (one_line(each.name), "bold"),
+            (f"  {each.branch or f'detached at {each.commit[:12]}'}", "cyan"),
+            (f"  task {each.task}" if each.task else "", ""),
+            (one_line(f"  {os.path.relpath(each.path, client.root)}"), "dim"),
+            ("  missing" if not each.path.exists() else "" if each.is_ready else "  not set up", "red"),
+            *((f"  [{terminal.name} {state_of(terminal)}]", "green") for terminal in each.terminals_in(terminals)),
+        ]
+        for each in page.rows
+    ]
+    rows += more(page.omitted, f"--offset {window.offset + window.limit}")
+    return print_rows(call, rows or [[("No worktrees; `brain worktree create TASK` makes one.", "dim")]])
+
+
+def print_removals(call: Call, removals: Sequence[Removal], root: Path) -> None:
+    if call.wants_json:
+        removed = [each.worktree.to_json(root) for each in removals if not each.reasons]
+        kept = [each.worktree.to_json(root) | {"reasons": each.reasons} for each in removals if each.reasons]
+        return call.print_json({"removed": removed, "kept": kept})
+    rows: list[Row] = []
+    for worktree, reasons in removals:
+        rows.append([("Kept ", "yellow") if reasons else ("Removed ", "green"), (one_line(worktree.name), "bold")])
+        rows += ([(f"  {one_line(reason)}", "")] for reason in reasons)
+    if any(each.reasons for each in removals):
+        rows.append([("Commit or delete its files, and merge its branch or add --keep-branch.", "dim")])
+    return print_rows(call, rows or [[("No worktrees.", "dim")]])

@@ -1,0 +1,72 @@
+"""The linked worktrees of a clone: git says which there are, and the ledger which task each is for."""
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from brain.git import open_git
+from brain.ledger import Fold, Ledger, Receipt, Table
+from brain.ledger.keys import key_of
+from terminals.records import Terminal
+from terminals.worktrees.repository import HEADS
+
+CREATE, READY, REMOVE = "worktree.create", "worktree.ready", "worktree.remove"
+
+
+class Worktree(NamedTuple):
+    name: str
+    path: Path
+    branch: str | None  # None while its HEAD is detached
+    commit: str
+    # The rest is known only of those that Brain made.
+    task: str | None = None
+    own_branch: str | None = None
+    furnished: int = 0  # when the first set-up ended, in nanoseconds since 1970
+    copied: Sequence[str] = ()  # the top folder or name of each file that was copied in
+    is_ready: bool = True
+
+    def terminals_in(self, terminals: Sequence[Terminal]) -> list[Terminal]:
+        return [each for each in terminals if Path(each.folder).is_relative_to(self.path)]
+
+    def to_json(self, root: Path) -> dict[str, Any]:
+        fields = {name: getattr(self, name) for name in ("name", "branch", "commit", "task")}
+        return fields | {"path": os.path.relpath(self.path, root), "ready": self.is_ready}
+
+
+def _apply(table: Table, receipt: Receipt) -> None:
+    key = receipt.data["folder"]
+    if receipt.action == REMOVE:
+        table.delete(key)
+    else:
+        table.put(key, (table.get(key, {}) if receipt.action == READY else {}) | receipt.data["binding"])
+
+
+_BINDINGS = Fold("worktrees", _apply, ("worktree.",), ("private",))
+
+
+def record(ledger: Ledger, action: str, path: Path, for_task: str | None, **binding: Any) -> None:
+    data = {"folder": _key(ledger, path), "name": path.name, "binding": binding}
+    ledger.record(action, data, chain="private", task=for_task)
+
+
+def _key(ledger: Ledger, path: Path) -> str:
+    """It stays when the clone is moved, and holds nothing that a receipt would mask."""
+    return key_of(os.path.relpath(path, ledger.home.checkout))
+
+
+def list_worktrees(root: Path, env: Mapping[str, str]) -> list[Worktree]:
+    """All but the main one. It costs one call of git, and needs no index."""
+    return checkouts_of(root, env)[1:]
+
+
+def checkouts_of(root: Path, env: Mapping[str, str]) -> list[Worktree]:
+    git, ledger, found = open_git(root, env), Ledger(root, env), []
+    blocks = git.run("worktree", "list", "--porcelain").split("\n\n")[:-1] if git else []
+    with ledger.state(_BINDINGS) as table:
+        for block in blocks:
+            said = dict(line.partition(" ")[::2] for line in block.split("\n"))
+            path, branch = Path(os.path.realpath(said["worktree"])), said.get("branch", "").removeprefix(HEADS)
+            binding = table.get(_key(ledger, path), {})
+            found.append(Worktree(path.name, path, branch or None, said.get("HEAD", ""), **binding))
+    return found

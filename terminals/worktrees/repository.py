@@ -1,0 +1,63 @@
+"""The git commands that worktrees and fleets need. Unlike the rest of Brain, they change the repository."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from brain.errors import BrainError
+from brain.git import Git, fields, open_git
+from brain.policy.effects.losses import MADE_BY_TOOLS
+
+HEADS = "refs/heads/"
+
+
+class Status(NamedTuple):
+    edited: list[str]  # staged or not
+    untracked: list[str]
+    litter: list[str]  # what tools leave behind and the project does not ignore, such as `__pycache__`
+    ignored: list[str]  # a folder that is ignored as a whole ends with `/`
+
+
+def git_at(folder: Path, env: Mapping[str, str]) -> Git:
+    if not (git := open_git(folder, env)):
+        raise BrainError("no-git", f"{folder} is no git worktree, or git is not installed; run `git status` there")
+    return git
+
+
+def change(git: Git, *arguments: str, stdin: str = "") -> str:
+    """A failure is told in git's own words, or its hook's."""
+    with git.start("--literal-pathspecs", *arguments) as process:
+        output, complaint = process.communicate(os.fsencode(stdin))
+    if process.returncode:
+        said = " ".join((complaint or output).decode(errors="replace").split())[-400:]
+        raise BrainError("git", f"`git {arguments[0]}` failed in {git.folder} ({said}); put that right, and try again")
+    return os.fsdecode(output)
+
+
+def commit_of(git: Git, revision: str) -> str | None:
+    verify = ("rev-parse", "--quiet", "--verify", "--end-of-options", f"{revision}^{{commit}}")
+    found = git.run(*verify, no=1).strip() if revision.isprintable() else ""
+    return found if found.isalnum() else None
+
+
+def required_commit(git: Git, revision: str) -> str:
+    if not (commit := commit_of(git, revision)):
+        raise BrainError("no-revision", f"{revision!r:.80} is no commit; commit first, or name one with --from")
+    return commit
+
+
+def is_ancestor(git: Git, commit: str, of: str) -> bool:
+    return not git.run("rev-list", "--max-count=1", commit, f"^{of}", "--")
+
+
+def status_of(git: Git) -> Status:
+    options = ("--no-renames", "--untracked-files=all", "--ignored=matching", "--ignore-submodules=none")
+    status = Status([], [], [], [])
+    for entry in fields(git.run("status", "--porcelain", "-z", *options)):
+        path = entry[3:]
+        if entry[0] == "?":
+            (status.untracked if MADE_BY_TOOLS.isdisjoint(path.split("/")) else status.litter).append(path)
+        else:
+            (status.ignored if entry[0] == "!" else status.edited).append(path)
+    return status
