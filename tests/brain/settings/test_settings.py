@@ -71,7 +71,7 @@ def test_init_detects_and_never_overwrites(repo):
     files = {"a.py": "", "pyproject.toml": "[tool.pytest]\n[tool.mypy]\n", "docs/adr/0001-x.md": ""}
     assert initialise(repo.write(files).root, list(files), repo.env).languages == ("python",)
     settings = load_settings(repo.root, repo.env)
-    assert (settings.commands, settings.decision_folders) == (("pytest", "mypy .", None), ("docs/adr",))
+    assert (settings.commands, settings.decision_folders) == (("pytest", "mypy .", None, None), ("docs/adr",))
     assert load_budget(repo.root) == Budget()
     repo.write({BUDGET_FILE: '{"maxItems": 3, "overflow": "reject"}'})
     assert initialise(repo.root, list(files)).written == ()
