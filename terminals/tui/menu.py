@@ -55,7 +55,7 @@ class Menu(ModalScreen[None]):
         if self.is_active:
             self.app.pop_screen()
             if choice:
-                choice.run()
+                self.app.call_next(choice.run)  # a dialog answers to whoever opened it, and the menu will be gone
 
     def _position_at(self, event: events.MouseEvent) -> int | None:
         region = self._sheet.content_region
