@@ -12,6 +12,7 @@ from brain.drift.findings import Touched
 from brain.explore.changes import OldFile, old_files
 from brain.git import open_git
 from brain.governance.links import governing
+from brain.governance.reasons import CodeLink, Strength
 from brain.governance.standing import standing_at
 from brain.governance.telling import telling_span
 from brain.policy.screen import Screen, screen_for
@@ -96,15 +97,17 @@ def _notes(project: Project, touched: Sequence[Touched]) -> list[str]:
 
     def tell(query: Query) -> Iterator[str]:
         lapsed = standing_at(query, project.root, project.env).lapsed
-        for note, (first, *_) in groupby(touched, key=lambda each: each.note):
-            source = query.source(first.path)
-            links = governing(query, source, (0, source.lines), lapsed) if source else []
-            words = ""
-            if link := next((link for link in links if link.note.path == note), None):
+        for path, group in groupby(touched, key=lambda each: each.note):
+            places, note = list(group), query.source(path)
+            sources = filter(None, (query.source(each.path) for each in places))
+            links = (link for source in sources for link in governing(query, source, (0, source.lines), lapsed))
+            if note:
+                plain = CodeLink(note, places[0].reason, Strength.STRONG)  # where all of its code is deleted
+                link = next((link for link in links if link.note == note), plain)
                 start, end = telling_span(query, link)
-                words = "\n".join(filter(str.strip, query.lines(link.note.id)[start - 1 : end]))
-            cut = "…" * (len(words) > NOTE_CHARACTERS)
-            yield f"{note} {first.title} ({first.reason})\n{words[:NOTE_CHARACTERS]}{cut}".rstrip()
+                words = "\n".join(filter(str.strip, query.lines(note.id)[start - 1 : end]))
+                cut = "…" * (len(words) > NOTE_CHARACTERS)
+                yield f"{path} {note.title} ({link.reason})\n{words[:NOTE_CHARACTERS]}{cut}"
 
     return project.read(lambda query: list(tell(query)), links=True, history=True) if touched else []
 
