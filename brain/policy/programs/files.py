@@ -16,6 +16,8 @@ LOADING = "--env-file --envfile --env --dotenv --key --keyfile --cert --certfile
 
 
 def any_program(run: Run) -> None:
+    if run.args[:2] == ["-m", "pip"]:  # a Python under another name
+        run.start(run.args[1:])
     options = split(run.args, f"{OUTPUTS} {LOADING}")
     run.reach(*(word for word in options.operands if word.startswith(("http://", "https://"))))
     named = [word for word in options.operands if run.exists(word)]

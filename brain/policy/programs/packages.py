@@ -40,7 +40,9 @@ INSTALLERS = {
         ("conda", "mamba", "micromamba"), ("python", "install, create", "-c --channel -n --name -p --file")
     ),
     **dict.fromkeys(("apt", "apt-get", "dnf", "yum", "zypper", "brew", "port", "snap"), ("", "install, reinstall", "")),
-    **dict.fromkeys(("choco", "winget", "scoop", "vcpkg", "luarocks", "pecl", "cabal"), ("", "install", "")),
+    **dict.fromkeys(
+        ("choco", "winget", "scoop", "vcpkg", "pkgman", "nvm", "luarocks", "pecl", "cabal"), ("", "install", "")
+    ),
     **dict.fromkeys(("apk", "pixi"), ("", "add", "-t --virtual")),
     **dict.fromkeys(("flutter", "dart"), ("", "pub add", "")),
 }
@@ -146,14 +148,17 @@ def _installer(run: Run) -> Output | None:
     if (rest := after(run.args, phrases)) is not None and "--help" not in rest:
         options = split(rest, valued)
         _adds(run, language, [] if options.has("--path") else [*options.operands, *options.values("--git")])
+    elif run.name == "nix":
+        run.does("dependency", *(word for word in run.args if word.startswith(("github:", "nixpkgs#"))))
     elif run.name in ("bundle", "conda", "mamba", "micromamba", "pixi") and (rest := after(run.args, "exec, run")):
         return run.start(split(rest, "-n --name -p -e", stops=True).operands)
     return None
 
 
-def _pacman(run: Run) -> None:
+def _by_option(run: Run) -> None:
     options = split(run.args)
-    _adds(run, "", options.operands if options.has("-S --sync") and not options.has("-s -i") else ())
+    installing, asking = ("-S --sync", "-s -i") if run.name == "pacman" else ("-i --install -U", "-q")
+    run.does("dependency", *(options.operands if options.has(installing) and not options.has(asking) else ()))
 
 
 PROGRAMS = {
@@ -161,5 +166,5 @@ PROGRAMS = {
     "npm pnpm yarn bun npx pnpx bunx": _node,
     "go": _go,
     " ".join(INSTALLERS): _installer,
-    "pacman": _pacman,
+    "pacman dpkg rpm": _by_option,
 }

@@ -41,8 +41,9 @@ def _compiled(patterns: tuple[str, ...]) -> list[tuple[re.Pattern[str], bool]]:
 
 
 def _regex(pattern: str) -> re.Pattern[str]:
-    pattern = re.sub(r"^\./", "/", normalize("NFC", pattern.strip()).replace("\\", "/")).removesuffix("/**").rstrip("/")
+    pattern = re.sub(r"^\./", "/", normalize("NFC", pattern.strip()).replace("\\", "/")).rstrip("/")
     start = "/?" if "/" in pattern else "(?:.*/)?"
+    pattern = pattern.removesuffix("/**")
     body = "".join(map(_translated, _GLOB_PIECE.findall(pattern.lstrip("/")))) or "[^/]+"
     return re.compile(rf"{start}{body}(?:/|\Z)", re.IGNORECASE | re.DOTALL)
 

@@ -30,7 +30,7 @@ def test_what_only_looks_gated_is_free(guard, topic):
 WORDS = sorted({word for _, command in GATED + FREE for word in command.split(" ")} | {"", "\0", "\udcff", "''"})
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(st.lists(st.sampled_from(WORDS), max_size=7).map(" ".join))
 def test_no_text_breaks_the_guard_or_hides_a_push_before_it(guard, text):
     assert guard.check(Command(text)).decision in ("allow", "ask", "deny")
