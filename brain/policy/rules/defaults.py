@@ -16,7 +16,7 @@ GATES = {
     "publish": "publishing",
     "dependency": "adding a dependency",
     "outside": "changing a file outside the worktree",
-    "unreadable": "unless it is written out plainly, what the guard cannot read",
+    "unreadable": "write it out plainly; what the guard cannot read",
 }
 IRREVERSIBLE = frozenset({"merge", "push", "pull-request", "discard", "deploy", "publish"})
 OPERATIONS = ("read", "write", "run", *GATES)

@@ -59,10 +59,10 @@ class Shell:
         source = code.replace("\r\n", "\n").encode(errors="replace")
         if len(source) > MOST_BYTES:
             raise _TooLong
-        root = parse(source + b"\n")
+        root, source = parse(source + b"\n")
         if root.has_error:
             self.effects.append(Effect("unreadable", "a syntax error"))
-        return self._walk_in(source + b"\n", root, stdin)
+        return self._walk_in(source, root, stdin)
 
     def start(self, argv: Sequence[str], folder: str, stdin: Output) -> Output:
         self._commands += 1

@@ -129,12 +129,14 @@ def _unescaped(text: str) -> str:
 def _expansion(node: Node, scope: Scope) -> str:
     name, *rest = node.named_children or [node]
     is_subscript = name.type == "subscript"
-    value = scope.value_of(text_of(name.children[0] if is_subscript else name))
     operand = plain("".join(held(child, scope) for child in rest))
     operator = "".join(map(text_of, node.children_by_field_name("operator")))
+    if operator in (":+", "+") or text_of(node).lstrip().startswith("${#"):  # neither gives the value itself
+        return operand or "0"
+    value = scope.value_of(text_of(name.children[0] if is_subscript else name))
     if operator in (":-", "-", ":=", "="):
         return value or operand
-    if value is None or operator not in ("", ":?", "?", "%", "%%", "#", "##") or (operator and not name.prev_sibling):
+    if value is None or operator not in ("", ":?", "?", "%", "%%", "#", "##"):
         return UNKNOWN
     if is_subscript and (index := text_of(name.children[-2])).isdigit():
         return [*value.split(BREAK)[int(index[:9]) :], ""][0]
