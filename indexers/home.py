@@ -24,6 +24,7 @@ MAX_FOLDER_BYTES = 480  # SQLite opens no path longer than 512
 
 # The code that decides what an index holds.
 _MAKERS = (
+    "brain/councils",
     "brain/drift",
     "brain/governance",
     "brain/graph",

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from hashlib import sha256
 from pathlib import Path
 
+from brain.councils import sheet as councils
 from brain.ledger import Ledger
 from brain.listener import Listener
 from brain.records import Chunk, Document, Link
@@ -13,7 +14,10 @@ from brain.store.repository import Revision
 from brain.tasks import sheet as tasks
 from indexers.plain import cut_lines
 
-FEATURES: dict[str, Callable[[Ledger, str | None], Sheets]] = {tasks.PREFIX: tasks.changed_sheets}
+FEATURES: dict[str, Callable[[Ledger, str | None], Sheets]] = {
+    tasks.PREFIX: tasks.changed_sheets,
+    councils.PREFIX: councils.changed_sheets,
+}
 
 
 def update_sheets(root: Path, env: Mapping[str, str], listener: Listener, store: Store) -> None:

@@ -11,6 +11,7 @@ from brain.errors import BrainError
 from brain.history.head import head_stamp
 from brain.ledger import Ledger
 from brain.moments import day_of, now
+from brain.policy.screen import screen_for
 from brain.prime.sections import own_decisions
 from brain.settings.trust import pending
 from brain.store.memo import last_write, memoized
@@ -47,7 +48,10 @@ def _path(path: str) -> str:
 
 
 def _raised(project: Project) -> Iterator[Item]:
+    screen = screen_for(project.root, project.env)
     for item in raised_items(Ledger(project.root, project.env)):
+        if item.kind == "secret" and screen.hides(item.summary.partition(":")[0]):
+            continue  # found before the policy forbade its file
         yield item._replace(actions=(*item.actions, Action("dismiss", ("inbox", "dismiss", item.key))))
 
 

@@ -45,7 +45,8 @@ class Council(NamedTuple):
 
     @property
     def evidence(self) -> list[Evidence]:
-        parts: list[Proposal | Objection] = [part for each in self.proposals for part in (each, *each.objections)]
+        parts: list[Proposal | Objection] = [*self.proposals]
+        parts += (objection for proposal in self.proposals for objection in proposal.objections)
         return list(dict.fromkeys(each for part in parts for each in part.evidence))
 
     @classmethod

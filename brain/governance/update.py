@@ -17,7 +17,7 @@ _DECLARING_PHRASES = [" ".join(terms("applies-to"))]
 
 def update_links(store: Store, root: Path) -> None:
     names = "/".join(sorted(repository_names(root))).encode(errors="replace").decode()
-    state = f"{store.recall('last write')} {names}"
+    state = f"{store.recall('last write')} {store.recall('mark of council:')} {names}"  # a council may govern code too
     if store.recall("links state") != state:
         with store.writing():
             _read_changed(store)

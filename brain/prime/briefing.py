@@ -9,8 +9,10 @@ from brain.catalog.delivery import Delivery
 from brain.catalog.library import Library
 from brain.context.formats import compact_json
 from brain.facts.validity import valid_facts
+from brain.ledger import Ledger
 from brain.ledger.home import find_home
 from brain.prime import sections
+from brain.prime.efforts import campaign_section, council_section
 from brain.prime.overview import overview_of
 from brain.prime.sections import Section
 from brain.prime.tasks import task_sections
@@ -29,6 +31,8 @@ TURN = {
     "project": 4,
     "assigned": 2,
     "commands": 1,
+    "campaigns": 1,
+    "councils": 1,
     "specs": 1,
     "ready": 1,
     "decisions": 2,
@@ -58,6 +62,8 @@ def gather(query: Query, last_write: str, root: Path, env: Mapping[str, str], de
         sections.folder_section(overview),
         *sections.decision_sections(query.decisions().values()),
         sections.fact_section(valid_facts(query, root, env)),
+        campaign_section(query),
+        council_section(Ledger(root, env)),
         spec_section(query, root, env),
         ready,
         sections.use_section(),

@@ -44,7 +44,7 @@ def _apply(table: Table, receipt: Receipt) -> None:
     data, session = receipt.data, receipt.lineage.get("session")
     if receipt.action == START:
         fields = {name: data[name] for name in ("flow", "goal", "steps", "worktree", "base", "tree", "task")}
-        who = {"actor": receipt.actor, "session": session}
+        who: dict[str, Any] = {"actor": receipt.actor, "session": session}
         table.put(data["run"], Run(data["run"], first_tree=data["tree"], updated=receipt.time, **fields, **who))
     elif receipt.action == END:
         table.delete(data["run"])

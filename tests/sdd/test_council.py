@@ -93,3 +93,15 @@ def test_bad_input_is_refused_and_a_question_is_asked_once(shop, council):
         with pytest.raises(error):
             act()
     assert chamber.listed() == [council]
+
+
+def test_an_open_council_is_pulled_until_its_record_takes_its_place(shop, council):
+    project, path = shop.project(), f"council:{council.id}"
+    assert shop.found("redis restart") == [path]
+    assert path in [each.path for each in project.context("refund the invoice").items]
+    assert path in [each.path for each in project.why("refund").items]
+    assert council.id in project.prime().text
+    assert project.drift().is_clean
+    record = Chamber(project).decide(council.id, "An outbox table", a_person).outcome.decision
+    assert shop.found("redis restart") == [record]
+    assert path not in [each.path for each in project.why("refund").items]

@@ -1,0 +1,74 @@
+import re
+import shlex
+
+import pytest
+import typer
+
+from brain.attention import Action, Item, raise_item
+from brain.catalog.builtin import builtin_items
+from brain.errors import BrainError
+from brain.ledger import Ledger
+from brain.tasks import Board
+from cli.app import app
+from sdd.campaigns import Campaigns, Update
+from sdd.council import Chamber
+from sdd.flows.guide import Guide
+from sdd.inbox import dismiss, inbox_items
+from sdd.resume import context_of, next_action
+from sdd.routing.phrases import COMMANDS
+
+
+def check_exists(words):
+    """The command, and each option that is given to it."""
+    command, rest = typer.main.get_command(app), list(words)
+    while hasattr(command, "get_command") and rest and not rest[0].startswith("-"):
+        command = command.get_command(None, rest.pop(0))
+        assert command, words
+    options = {name for each in command.params for name in (*each.opts, *each.secondary_opts)}
+    assert {word for word in rest if word.startswith("--")} - {"--"} <= options, words
+
+
+def test_skills_flows_and_routes_name_only_what_exists():
+    texts = "".join(item.text for kind in ("skill", "flow") for item in builtin_items(kind))
+    named = re.findall(r"`brain ([^`]+)`", texts)
+    assert len(named) > 40
+    for words in (*named, *COMMANDS):
+        check_exists(shlex.split(words))
+
+
+def test_the_inbox_lists_all_that_needs_a_person_with_real_commands(shop):
+    shop.write({"docs/Refunds.md": "---\napplies-to: shop/billing.py::refund\n---\nWe pay back.\n"}).commit()
+    project, board = shop.project(), Board(shop.root, shop.env)
+    assert inbox_items(project) == []
+    raise_item(Ledger(shop.root, shop.env), Item("x:1", "guard", "asks", [Action("show", ["policy"])]))
+    task = board.create("Fix it", checks=["false"])
+    board.claim(task.id)
+    with pytest.raises(BrainError):
+        board.complete(task.id)
+    board.note(task.id, "No key.", blocks=True)
+    Chamber(project).propose(Chamber(project).open("Which?").id, "This")
+    project.register().new("Use a queue")
+    Campaigns(project).update(Campaigns(project).create("Move").id, Update(status="blocked", next="Say how"))
+    shop.write({"shop/billing.py": "def refund(invoice):\n    return 0\n"})
+    items = inbox_items(project)
+    assert [each.kind for each in items] == ["guard", "blocked", "check", "council", "decision", "campaign", "drift"]
+    for action in (action for item in items for action in item.actions):
+        check_exists(action.arguments)
+    dismiss(project, "x:1", lambda deed: None)
+    assert inbox_items(project) == items[1:]
+
+
+def test_resume_takes_the_nearest_work(shop):
+    project, board = shop.project(), Board(shop.root, shop.env)
+    assert next_action(project).kind == "nothing"
+    task = board.create("Slow down password guesses")
+    assert next_action(project).command == f"brain task claim {task.id}"
+    Campaigns(project).create("Move", phases=["Read"])
+    assert next_action(project)[:3] == ("campaign", "move", "Move: Read")
+    board.claim(task.id)
+    assert next_action(project).command == f"brain task complete {task.id}"
+    Guide(project).start("develop", task=task.id)
+    assert next_action(project).kind == "flow"
+    assert "class Throttle" in context_of(project, next_action(project), 800, "text").text
+    board.note(task.id, "No key.", blocks=True)
+    assert next_action(project).kind == "campaign"

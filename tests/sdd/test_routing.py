@@ -1,0 +1,64 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from brain.errors import BrainError
+from brain.settings import trust
+from sdd.routing import phrases
+from sdd.routing.router import chosen_route, route_of
+
+CONFIG = {".brain/config.toml": '[commands]\ntest = "make check"\nbuild = "make"\n'}
+SKILL = {".claude/skills/release/SKILL.md": "---\ndescription: Publish a new version to PyPI.\n---\nGo.\n"}
+
+
+def routes(repo, request):
+    return [each.route for each in route_of(repo.project(), request).candidates]
+
+
+def test_only_a_whole_request_is_a_command_and_only_if_it_is_declared_and_approved(repo):
+    repo.write(CONFIG)
+    assert route_of(repo.project(), "test")[:2] == (3, None)
+    trust.approve(repo.root, repo.env, trust.pending(repo.root, repo.env))
+    expected = {
+        "\ufeff Run  the TESTS.\r\n": (0, "make check"),
+        "ｂｕｉｌｄ": (0, "make"),
+        "brain task ready": (0, "brain task ready"),
+        "What’s next?": (1, "brain resume"),
+        "typecheck": (3, None),
+        "test the login page": (3, None),
+        "do not build": (3, None),
+        "status; touch x": (3, None),
+        "continue the migration to Postgres": (3, None),
+    }
+    found = {request: route_of(repo.project(), request) for request in expected}
+    assert {request: (route.tier, route.command) for request, route in found.items()} == expected
+
+
+@given(st.sampled_from([*phrases.COMMANDS, *phrases.DECLARED]), st.text("xyz;&|$/-", min_size=1), st.booleans())
+def test_a_phrase_inside_a_request_is_never_the_phrase(phrase, more, before):
+    request = phrases.normalised(f"{more} {phrase}" if before else f"{phrase} {more}")
+    assert request not in (*phrases.COMMANDS, *phrases.DECLARED, *phrases.CONTINUING)
+
+
+def test_built_in_skills_and_the_projects_own_are_all_carried_forward(repo):
+    repo.write(SKILL)
+    assert routes(repo, "publish to pypi") == ["skill:release"]
+    assert {"skill:brain-review", "flow:code-review"} <= set(routes(repo, "review my pull request"))
+
+
+def test_meaning_finds_a_skill_that_shares_no_word(repo, with_model):
+    repo.write(SKILL).env.update(with_model)
+    first = route_of(repo.project(), "upload the python package").candidates[0]
+    assert (first.route, first.by) == ("skill:release", "meaning")
+
+
+def test_a_chosen_route_bypasses_no_gate(repo):
+    repo.write(CONFIG | SKILL)
+    assert chosen_route(repo.project(), "--help", "develop").arguments == ["flow", "start", "--", "develop", "--help"]
+    with pytest.raises(BrainError, match="brain trust"):
+        chosen_route(repo.project(), "anything", "test")
+    repo.project().catalog.assign("s1", "skill", ["release"])
+    repo.env["BRAIN_SESSION"] = "s1"
+    assert routes(repo, "review and publish") == ["skill:release"]
+    with pytest.raises(BrainError, match="no route"):
+        chosen_route(repo.project(), "anything", "flow:develop")
