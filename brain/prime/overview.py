@@ -56,7 +56,7 @@ def _survey(query: Query) -> Overview:
     folders = [(f"{top}/", files) for top, files in tops.most_common() if not top.startswith(".")][:MOST_FOLDERS]
     used = Counter(_LANGUAGES[splitext(path)[1]] for path in code).most_common(MOST_LANGUAGES)
     languages = [name for name, files in used if files >= LEAST_LANGUAGE_SHARE * len(code)]
-    test, typecheck, _ = detect_commands(detect_languages(paths), read)
+    test, typecheck, *_ = detect_commands(detect_languages(paths), read)
     return Overview(*tell_about(paths, read), languages, test, typecheck, len(paths), modules, folders)
 
 
