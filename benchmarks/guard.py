@@ -112,9 +112,8 @@ def main() -> None:
         target = "at most 1%" if label == "harmless" else "all" if sample == "spellings" else ""
         print(f"{sample:<12}{label:<10}{len(stops):>9}{sum(stops):>9}{sum(stops) / len(stops):>8.1%}  {target}")
     costs = sorted(seconds * 1000 for row, _, seconds in results if row["label"] == "harmless")
-    print(
-        f"\nCPU of a warm check: median {statistics.median(costs):.2f} ms, 95% {costs[len(costs) * 19 // 20]:.2f} ms; target 1"
-    )
+    median, slow = statistics.median(costs), costs[len(costs) * 19 // 20]
+    print(f"\nCPU of a warm check: median {median:.2f} ms, 95% {slow:.2f} ms; target 1")
     print(f"CPU of the imports in a cold process: {imports * 1000:.0f} ms; target 40")
 
 

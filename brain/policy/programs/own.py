@@ -29,7 +29,7 @@ def _brain(run: Run) -> None:
         known = len(run.shell.effects)
         _terminal(run, words[1:])
         run.shell.effects[known:] = [effect._replace(is_relayed=True) for effect in run.shell.effects[known:]]
-    elif words[-1:] not in (["--help"], ["-h"]):
+    elif words[-1:] not in (["--help"], ["-h"], ["--dry-run"]):
         run.does("person", *(f"brain {phrase}" for phrase in PERSON_ONLY if after(words, phrase) is not None))
 
 
