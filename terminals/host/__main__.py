@@ -21,6 +21,7 @@ from terminals.records import PROTOCOL
 from terminals.saved import HOST_LOCK
 
 ROUND_SECONDS = 0.5
+LULL_SECONDS = 0.1  # in a terminal's output, in which its scrollback is compressed
 EMPTY_SECONDS = 2  # for which it stays with no terminal
 EXITED_SECONDS = 8 * 3600  # for which it keeps the screens once every program has exited
 
@@ -41,6 +42,10 @@ class Host:
             await asyncio.sleep(ROUND_SECONDS)
             with suppress(OSError):
                 self._mend_socket()
+            for session in self._requests.sessions:
+                if monotonic() - session.last_active > LULL_SECONDS:
+                    session.screen.compress()
+                    await asyncio.sleep(0)
         loop.remove_signal_handler(signal.SIGCHLD)  # so that what is ended here comes back as unknown
         loop.remove_reader(self._listener)
         await asyncio.gather(*(session.close() for session in self._requests.sessions))

@@ -38,7 +38,7 @@ class Session:
         self.attachment: Attachment | None = None
         self.listeners: set[Callable[[], None]] = set()
         self.started = self.last_active = monotonic()
-        self._last_input = self.last_enter = 0.0  # by the clock that hooks use
+        self.last_input = self.last_enter = 0.0  # by the clock that hooks use
         self.after_submit: Mark | None = None
         self.received = 0  # bytes
         self.is_closed = self._is_passed_on = False
@@ -54,7 +54,7 @@ class Session:
             is_reading=is_blocked or (not reads_lines and self.screen.ends_in_prompt),
             reads_lines=reads_lines,
             is_running=foreground.is_running,
-            last_input=self._last_input,
+            last_input=self.last_input,
             last_enter=self.last_enter,
         )
 
@@ -71,7 +71,7 @@ class Session:
         if len(self.input.unsent) + len(data) > MAX_INPUT_BYTES:
             raise BrainError("input-full", f"{self.record.name} would hold over 4 MiB of unread input; send less")
         self.input.write(data)
-        self.last_active, self._last_input = monotonic(), time()
+        self.last_active, self.last_input = monotonic(), time()
 
     def note_submit(self) -> None:
         self.last_enter, self.after_submit = time(), self.screen.mark(*self.screen.cursor)

@@ -9,6 +9,7 @@ from terminals.events import Key, Paste, Typing
 from terminals.host.line import commands_in, in_pieces, is_submit, may_run
 from terminals.host.peer import Peer
 from terminals.host.session import Session
+from terminals.screen.screen import BRACKETED_PASTE
 
 STARTING_SECONDS = 2.0  # for which input waits for a new program to set its terminal up
 # Some agents take an Enter that comes within 120 ms of a burst of text for a line break inside a paste.
@@ -62,11 +63,14 @@ async def _have_judged(session: Session, peer: Peer, commands: list[str]) -> Non
 
 
 async def _until_started(session: Session) -> None:
-    while monotonic() < session.started + STARTING_SECONDS and not session.has_ended:
-        if session.program.is_blocked_reading or not session.program.reads_lines:
-            return await session.settle(0.05, at_most=0.3)
+    """A program turns to raw mode first, and asks for bracketed paste in what it writes next."""
+    while not (session.last_input or session.has_ended) and monotonic() < session.started + STARTING_SECONDS:
+        is_reading, is_raw = session.program.is_blocked_reading, not session.program.reads_lines
+        if is_reading or is_raw:
+            await asyncio.sleep(0.02 if is_reading or session.screen.mode(BRACKETED_PASTE) else 0.2)
+            await session.settle(0.05, at_most=0.3)
+            return
         await asyncio.sleep(0.01)
-    return None
 
 
 async def _until_read(session: Session) -> None:

@@ -55,6 +55,13 @@ class Screen:
         self.columns, self.rows = columns, rows
         self._terminal.resize(columns, rows, CELL_WIDTH, CELL_HEIGHT)
 
+    def compress(self) -> None:
+        """Shrink the scrollback. Reading it expands it again."""
+        result = ffi.new("GhosttyTerminalCompressionResult*", lib.GHOSTTY_TERMINAL_COMPRESSION_RESULT_PENDING)
+        while result[0] == lib.GHOSTTY_TERMINAL_COMPRESSION_RESULT_PENDING:
+            if lib.ghostty_terminal_compress(self.handle, lib.GHOSTTY_TERMINAL_COMPRESSION_MODE_INCREMENTAL, result):
+                return
+
     def mode(self, number: int) -> bool:
         return bool(self._terminal.mode(number))
 
