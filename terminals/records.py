@@ -8,6 +8,7 @@ from brain.errors import BrainError
 State = Literal["working", "waiting", "exited", "unknown"]
 
 PROTOCOL = 1  # between a client and a host, which may be older than the code that is installed
+TIMED_OUT = 124  # the exit code, as `timeout` gives it
 MAX_COLUMNS, MAX_ROWS = 1000, 500
 MAX_INPUT_BYTES = 4 * 1024 * 1024  # that a program has not read yet
 
@@ -40,6 +41,7 @@ class Launch(NamedTuple):
     columns: int
     rows: int
     root: str  # of the project, whose secrets a transcript hides
+    seconds: float | None = None  # after which the host ends it
 
 
 class NoSuchTerminal(BrainError):

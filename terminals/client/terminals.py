@@ -58,8 +58,12 @@ class Terminals:
         transcript: bool = False,
         size: tuple[int, int] = (120, 40),
         env: Mapping[str, str] | None = None,
+        seconds: float | None = None,
     ) -> Terminal:
-        """By default the caller's shell. `env` is added to the caller's. An ended terminal of that name is replaced."""
+        """By default the caller's shell. `env` is added to the caller's. An ended terminal of that name is replaced.
+
+        After `seconds` the host ends its processes, whatever became of the caller, and it has exited with 124.
+        """
         given, place = {**self.env, **(env or {})}, os.path.realpath(self.root / folder)
         command = [*command] or [given.get("SHELL") or "/bin/sh"]
         name = None if name is None else launching.checked_name(name, "terminal")
@@ -73,7 +77,9 @@ class Terminals:
         shown = redactor_for(self.root, given).text(shlex.join(command))
         log = f"{self.host.folder}/{id}.log" if transcript else None
         record = Terminal(id, name or "", shown, place, opened, None, task, log)
-        launch = Launch(command, launching.environment(given, id, place, task, self.host.agent), *size, str(self.root))
+        launch = Launch(
+            command, launching.environment(given, id, place, task, self.host.agent), *size, str(self.root), seconds
+        )
         stem = launching.stem_of(command)
         answer = self.host.ask("open", record._asdict(), launch._asdict(), _umask(), stem, start=True)
         new = answer[0]["name"]

@@ -21,7 +21,7 @@ from terminals.records import PROTOCOL
 from terminals.saved import HOST_LOCK
 
 ROUND_SECONDS = 0.5
-LULL_SECONDS = 0.1  # in a terminal's output, in which its scrollback is compressed
+LULL_SECONDS = 10  # of quiet, after which scrollback is compressed; doing it to busy terminals made memory creep
 EMPTY_SECONDS = 2  # for which it stays with no terminal
 EXITED_SECONDS = 8 * 3600  # for which it keeps the screens once every program has exited
 

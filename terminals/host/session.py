@@ -11,7 +11,7 @@ from terminals.host.line import Line
 from terminals.host.outlet import Outlet
 from terminals.host.program import Program
 from terminals.host.transcript import Transcript
-from terminals.records import MAX_COLUMNS, MAX_INPUT_BYTES, MAX_ROWS, Launch, Terminal
+from terminals.records import MAX_COLUMNS, MAX_INPUT_BYTES, MAX_ROWS, TIMED_OUT, Launch, Terminal
 from terminals.screen.encoding import Encoder
 from terminals.screen.rows import Renderer
 from terminals.screen.screen import Mark, Screen
@@ -44,6 +44,8 @@ class Session:
         self.is_closed = self._is_passed_on = False
         self._feed = self._transcript.feed if self._transcript else self.screen.feed
         asyncio.get_running_loop().add_reader(self.program.descriptor, self._read)
+        self._is_overdue = False
+        self._limit = None if launch.seconds is None else asyncio.create_task(self._end_after(launch.seconds))
 
     def signs(self) -> Signs:
         foreground, reads_lines = self.program.foreground(), self.program.reads_lines
@@ -98,11 +100,13 @@ class Session:
         self.input.discard()
         if self._transcript:
             self._transcript.flush()
-        self.record = self.record._replace(exit_code=code)
+        self.record = self.record._replace(exit_code=TIMED_OUT if self._is_overdue else code)
         self._announce()
         return True
 
     async def close(self) -> None:
+        if self._limit:
+            self._limit.cancel()
         await self.program.end()
         if self.is_closed:
             return
@@ -112,6 +116,11 @@ class Session:
         self.input.discard()
         self.program.close()
         self._announce()
+
+    async def _end_after(self, seconds: float) -> None:
+        await asyncio.sleep(seconds)
+        self._is_overdue = self.program.poll() is None
+        await self.program.end()
 
     def _read(self) -> None:
         for _ in range(READS_IN_TURN):

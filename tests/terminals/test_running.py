@@ -92,6 +92,12 @@ def test_close_ends_every_process(mine, ending):
     assert not [each for each in processes if each.is_running() and each.status() != psutil.STATUS_ZOMBIE]
 
 
+def test_a_time_limit_ends_the_program_and_keeps_its_screen(mine):
+    for command, seconds, code in ((["cat"], 0.05, 124), (["true"], 60, 0)):
+        name = mine.open(command, seconds=seconds).name
+        assert mine.wait(name, states=["exited"], seconds=30).terminal.exit_code == code
+
+
 def test_secrets_reach_no_answer_and_no_file(mine, hosted):
     script = rf"read go; printf 'a\n\n\n{TOKEN[:9]}\033[1m\033[K{TOKEN[9:]}\n'; "
     script += rf"cat .env; clear; printf '\033]2;{TOKEN}\007%s' {TOKEN}"
