@@ -45,14 +45,17 @@ class _Call(Message):
     function: Callable[[], object]
 
 
-class _Progress(Listener):
-    def __init__(self, show: Callable[[str], object]) -> None:
-        self._show, self._shown = show, ""
+class _Listener(Listener):
+    def __init__(self, window: "Window") -> None:
+        self._window, self._shown = window, ""
+
+    def notice(self, message: str) -> None:
+        self._window.post(partial(self._window.search.show_notice, message))
 
     def progress(self, stage: str, done: int, total: int) -> None:
         if (text := f"{stage} {done * 100 // total}%" if done < total else "") != self._shown:
             self._shown = text
-            self._show(text)
+            self._window.post(partial(self._window.show_progress, text))
 
 
 class Window(App[None], inherit_bindings=False):
@@ -81,7 +84,7 @@ class Window(App[None], inherit_bindings=False):
         yield from (self.top, *self.views, self.bottom)
 
     def on_mount(self) -> None:
-        self.desk.listener = _Progress(lambda text: self.post(partial(self._show_progress, text)))
+        self.desk.listener = _Listener(self)
         self.monitor = Monitor(self.desk, lambda *change: self.post(partial(self._on_change, *change)))
         self.view.enter()
 
@@ -140,10 +143,14 @@ class Window(App[None], inherit_bindings=False):
         """From any thread: have the window's own call it."""
         self.post_message(_Call(function))
 
+    def show_progress(self, text: str) -> None:
+        self._progress = text
+        self.show_bars()
+
     def show_bars(self) -> None:
         tabs = []
         for choice, view in zip(self._view_choices(), self.views, strict=True):
-            count = len(self.inbox.listing.things) if view is self.inbox else 0
+            count = self.inbox.count if view is self.inbox else 0
             style = SELECTED if view is self.view else ""
             text = line(
                 (f" {choice.key} ", style or MUTED), (f"{choice.label} ", style), (f" {count} " * bool(count), URGENT)
@@ -225,17 +232,15 @@ class Window(App[None], inherit_bindings=False):
             Confirm("Quit, and cut this command off?", plain(self.acts.running[0].command)), lambda _: self.exit()
         )
 
-    def _show_progress(self, text: str) -> None:
-        self._progress = text
-        self.show_bars()
-
     def _on_change(self, topic: Topic, value: Any) -> None:
         if topic == "problem":
-            if value != self._problem:
+            for view in (self.inbox, self.decisions):
+                view.explain(value)
+            if value != self._problem:  # each topic may run into it
+                self._problem = value
                 self.complain(value)
         elif topic == "terminals":
             self.terminals.change()  # it may have been read before this window's last change
         else:
             (self.tasks if topic == "tasks" else self.inbox if topic == "inbox" else self.decisions).show(value)
-        self._problem = value if topic == "problem" else self._problem
         self.show_bars()

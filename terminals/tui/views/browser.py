@@ -17,6 +17,7 @@ from terminals.tui.view import View
 from terminals.tui.views.listing import Details, Listing, Thing, details_of
 from vault.decisions import Decision
 
+MOST_ROWS = 500
 LOOK_SECONDS = 1
 _STATUS_COLOURS = {"accepted": GREEN, "proposed": YELLOW, "deferred": YELLOW, "rejected": RED}
 
@@ -26,11 +27,12 @@ class _Browser(View, Generic[Thing]):
         super().__init__(name=name)
         self.listing, self.details, self._if_empty = listing, Details(), if_empty
         self._pair, self._empty = Container(listing, self.details, classes="pair"), Static("Reading…", classes="empty")
+        self._more, self.count = Static(classes="aside"), 0
         self._stamp: object = None
 
     def compose(self) -> ComposeResult:
-        self._pair.display = False
-        yield from (self._pair, self._empty)
+        self._pair.display = self._more.display = False
+        yield from (self._pair, self._empty, self._more)
 
     def on_mount(self) -> None:
         self.set_interval(LOOK_SECONDS, self._look_at_ledger)
@@ -66,9 +68,16 @@ class _Browser(View, Generic[Thing]):
     def show(self, things: Sequence[Thing]) -> None:
         self._empty.update(self._if_empty)
         self._pair.display, self._empty.display = bool(things), not things
-        self.listing.show(things)
+        self.count = len(things)
+        self._more.update(f" {self.count - MOST_ROWS:,} more; the command line lists them all")
+        self._more.display = self.count > MOST_ROWS
+        self.listing.show(things[:MOST_ROWS])
         if self.window.view is self and not self.has_focus_within:
             self.enter()
+
+    def explain(self, problem: str) -> None:
+        """Seen while there is nothing to list."""
+        self._empty.update(plain(problem))
 
     def on_option_list_option_highlighted(self) -> None:
         self.window.show_bars()

@@ -28,6 +28,8 @@ class Listing(OptionList, Generic[Thing]):
 
     def show(self, things: Sequence[Thing], *, from_top: bool = False) -> None:
         """The highlight stays on its thing, or failing that in its place."""
+        if things == self.things and not from_top:
+            return
         kept, place = self.current and self._key_of(self.current), self.highlighted or 0
         keys, self.things = list(map(self._key_of, things)), things
         self.set_options(row for thing in things for row in (self._row_of(thing), *self._rule))

@@ -10,7 +10,7 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Container
 from textual.timer import Timer
-from textual.widgets import Input
+from textual.widgets import Input, Static
 
 from brain.api import Passage, SearchResult
 from brain.context.formats import harmless
@@ -58,10 +58,11 @@ class SearchView(View):
         self.listing, self.details = Listing[Passage](lambda hit: hit.id, _row), Details()
         self.listing.can_focus = self.details.can_focus = False
         self._kinds, self._kind, self._count = Bar(), "", ""
+        self._notice = Static(classes="aside")
         self._pause: Timer | None = None
 
     def compose(self) -> ComposeResult:
-        yield from (self.input, self._kinds, Container(self.listing, self.details, classes="pair"))
+        yield from (self.input, self._kinds, Container(self.listing, self.details, classes="pair"), self._notice)
         self._show_kinds()
 
     @property
@@ -81,6 +82,11 @@ class SearchView(View):
         self.focus_on(self.input)
         self._search()
 
+    def show_notice(self, notice: str) -> None:
+        """Such as that the vectors are not all there yet."""
+        self._notice.update(line((f" {notice}", "")))
+        self._notice.display = bool(notice)
+
     def action_move(self, step: int) -> None:
         (self.listing.action_cursor_down if step > 0 else self.listing.action_cursor_up)()
 
@@ -98,6 +104,10 @@ class SearchView(View):
         self.window.show_bars()
 
     def _search(self) -> None:
+        self.show_notice("")
+        if self.input.value.strip() and not self.listing.things:
+            self._count = "Searching…"
+            self._show_kinds()
         kinds = [self._kind] if self._kind else []
         self.window.errands.latest(self, partial(self.window.desk.search, self.input.value, kinds), self._show)
 

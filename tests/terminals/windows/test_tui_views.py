@@ -173,6 +173,16 @@ async def test_an_item_is_text_everywhere_and_at_any_size(repo, desk):
         await tui.sees("kind[")
 
 
+@run_to_its_end
+async def test_broken_settings_are_named_and_then_recovered_from(repo, desk):
+    repo.write({".brain/config.toml": "[[["})
+    async with driven(desk, (160, 24)) as tui:
+        tui.type("5")
+        await tui.sees("config.toml")
+        repo.write({".brain/config.toml": ""})
+        await tui.sees("Nothing needs you")
+
+
 def test_actions_get_keys_that_differ():
     assert keys_for(["allow once", "allow until revoked", "refuse"]) == ["a", "b", "r"]
     assert keys_for(["choose X", "choose Y", "accept", "quit", "1st", ""]) == ["b", "c", "a", "d", "e", "f"]
