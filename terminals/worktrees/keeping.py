@@ -20,7 +20,7 @@ from brain.tasks.wording import plain
 from sdd.declared import declared_command, ending_of, run_declared
 from terminals.client import Terminals
 from terminals.worktrees.furnishing import furnish, included_files, some
-from terminals.worktrees.listing import CREATE, READY, REMOVE, Worktree, checkouts_of, list_worktrees, record
+from terminals.worktrees.listing import CREATE, READY, REMOVE, Worktree, checkouts_of, list_worktrees, name_for, record
 from terminals.worktrees.losses import lost_commits, lost_files
 from terminals.worktrees.repository import HEADS, change, commit_of, git_at, required_commit, status_of
 
@@ -31,11 +31,6 @@ _NAME = re.compile(r"(?!.*(?:\.\.|\.lock$))[^\W_](?:[\w.+-]{0,98}\w)?")
 class Removal(NamedTuple):
     worktree: Worktree
     reasons: list[str]  # why it was kept; none if it is gone
-
-
-def name_for(task: str) -> str:
-    """A task's id, as git takes it in the name of a branch."""
-    return re.sub(r"\.(?=\.|lock$)", "+", task)
 
 
 class Worktrees:
@@ -70,19 +65,16 @@ class Worktrees:
     def provide(self, task: str, name: str, branch: str, commit: str, *, is_allowed: bool) -> Worktree:
         """With `is_allowed`, the branch has been put to the guard already."""
         path, setup, files = self.path_of(name), self.setup_command(), included_files(self.git)
-        worktree = self.at(path)
+        worktree = next((each for each in list_worktrees(self.root, self.env) if each.path == path), None)
         if worktree and worktree.task != task:
             raise BrainError("exists", f"the worktree {name} is for {worktree.task or 'no task'}; give another --name")
-        if not worktree or not (path / ".git").exists():
+        if not worktree or not path.exists() or (worktree.is_half_made and not worktree.furnished):
             if not is_allowed:
                 self.guard(self.root).require(Effect("branch", branch))
             self._check_out(task, path, branch, commit, is_stale=bool(worktree))
         if not (worktree := self._named(str(path))).is_ready:
             self._make_ready(worktree, files, setup)
         return self._named(str(path))
-
-    def at(self, path: Path) -> Worktree | None:
-        return next((each for each in list_worktrees(self.root, self.env) if each.path == path), None)
 
     def path_of(self, name: str) -> Path:
         home = self._ledger.home
@@ -101,8 +93,8 @@ class Worktrees:
 
     def _check_out(self, task: str, path: Path, branch: str, commit: str, is_stale: bool) -> None:
         exclude(self._ledger.home, f"/{FOLDER}/".encode())
-        if is_stale:  # its folder was deleted by hand
-            change(self.git, "worktree", "remove", str(path))
+        if is_stale:  # its folder is gone, or was never fit to work in
+            change(self.git, "worktree", "remove", "--force", "--force", str(path))
         # First, so that a kill in between leaves no worktree that belongs to nobody.
         record(self._ledger, CREATE, path, task, task=task, own_branch=branch, is_ready=False)
         if commit_of(self.git, HEADS + branch):

@@ -1,6 +1,7 @@
 """The linked worktrees of a clone: git says which there are, and the ledger which task each is for."""
 
 import os
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -19,6 +20,7 @@ class Worktree(NamedTuple):
     path: Path
     branch: str | None  # None while its HEAD is detached
     commit: str
+    is_half_made: bool  # git was killed while it checked the files out
     # The rest is known only of those that Brain made.
     task: str | None = None
     own_branch: str | None = None
@@ -32,6 +34,11 @@ class Worktree(NamedTuple):
     def to_json(self, root: Path) -> dict[str, Any]:
         fields = {name: getattr(self, name) for name in ("name", "branch", "commit", "task")}
         return fields | {"path": os.path.relpath(self.path, root), "ready": self.is_ready}
+
+
+def name_for(task: str) -> str:
+    """A task's id, as git takes it in the name of a branch."""
+    return re.sub(r"\.(?=\.|lock$)", "+", task)
 
 
 def _apply(table: Table, receipt: Receipt) -> None:
@@ -68,5 +75,6 @@ def checkouts_of(root: Path, env: Mapping[str, str]) -> list[Worktree]:
             said = dict(line.partition(" ")[::2] for line in block.split("\n"))
             path, branch = Path(os.path.realpath(said["worktree"])), said.get("branch", "").removeprefix(HEADS)
             binding = table.get(_key(ledger, path), {})
-            found.append(Worktree(path.name, path, branch or None, said.get("HEAD", ""), **binding))
+            is_half_made = said.get("locked") == "initializing"
+            found.append(Worktree(path.name, path, branch or None, said.get("HEAD", ""), is_half_made, **binding))
     return found

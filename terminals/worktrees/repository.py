@@ -7,15 +7,15 @@ from typing import NamedTuple
 
 from brain.errors import BrainError
 from brain.git import Git, fields, open_git
-from brain.policy.effects.losses import MADE_BY_TOOLS
 
 HEADS = "refs/heads/"
+_CACHES = frozenset({"__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".DS_Store"})
 
 
 class Status(NamedTuple):
     edited: list[str]  # staged or not
     untracked: list[str]
-    litter: list[str]  # what tools leave behind and the project does not ignore, such as `__pycache__`
+    litter: list[str]  # caches that the project does not ignore
     ignored: list[str]  # a folder that is ignored as a whole ends with `/`
 
 
@@ -57,7 +57,7 @@ def status_of(git: Git) -> Status:
     for entry in fields(git.run("status", "--porcelain", "-z", *options)):
         path = entry[3:]
         if entry[0] == "?":
-            (status.untracked if MADE_BY_TOOLS.isdisjoint(path.split("/")) else status.litter).append(path)
+            (status.untracked if _CACHES.isdisjoint(path.split("/")) else status.litter).append(path)
         else:
             (status.ignored if entry[0] == "!" else status.edited).append(path)
     return status

@@ -155,6 +155,16 @@ def test_a_worktree_that_was_deleted_by_hand_comes_back_with_its_commits(app):
     assert (create(app).root / "b.py").exists()
 
 
+def test_a_checkout_that_was_killed_halfway_is_made_anew(app):
+    hook = app.write({".git/hooks/post-checkout": "#!/bin/sh\nrm app.py; exit 1"}).root / ".git/hooks/post-checkout"
+    hook.chmod(0o755)
+    with pytest.raises(BrainError, match="`git worktree` failed"):
+        create(app)
+    hook.unlink()
+    app.git("worktree", "lock", "--reason", "initializing", ".brain/worktrees/T1")
+    assert (create(app).root / "app.py").exists()
+
+
 @pytest.mark.parametrize(
     ("task", "options", "files", "message"),
     [

@@ -1,0 +1,109 @@
+"""Commits an agent's work, and moves the integration branch. That branch is checked out nowhere."""
+
+import re
+
+from brain.errors import BrainError
+from brain.git import Git, GitError, fields
+from brain.leaks.reporting import Reporter
+from brain.leaks.staged import staged_leaks
+from brain.ledger import Ledger
+from brain.policy.effects.losses import MADE_BY_TOOLS
+from brain.policy.screen import screen_for
+from terminals.fleets.records import Fleet, Member
+from terminals.worktrees.furnishing import some
+from terminals.worktrees.listing import checkouts_of
+from terminals.worktrees.repository import HEADS, change, commit_of, git_at, is_ancestor, status_of
+
+_MARKER = re.compile(rb"^(?:<{7}|>{7}) ", re.MULTILINE)
+_TOOLS_FOLDER = re.compile(rf"(?:[^/]+/)*?(?:{'|'.join(map(re.escape, sorted(MADE_BY_TOOLS)))})(?=/|$)")
+
+
+def create(git: Git, fleet: Fleet) -> None:
+    change(git, "branch", "--no-track", fleet.branch, fleet.base)
+
+
+def tip_of(git: Git, fleet: Fleet) -> str:
+    if not (tip := commit_of(git, HEADS + fleet.branch)):
+        raise BrainError("no-branch", f"the branch {fleet.branch} is gone; make it again where the fleet should go on")
+    return tip
+
+
+def catch_up(git: Git, fleet: Fleet) -> bool:
+    """Bring the integration branch in for an agent that starts again. Says whether that leaves it conflicts."""
+    tip = tip_of(git, fleet)
+    if not is_ancestor(git, tip, "HEAD") and not any(status_of(git)[:2]):
+        _merge(git, fleet, tip)
+    return bool(_unmerged(git))
+
+
+def commit_work(git: Git, fleet: Fleet, member: Member) -> None:
+    """All that the agent has left uncommitted, but for what tools leave behind. The project's git hooks run."""
+    unmerged = _unmerged(git)
+    if open_ones := [path for path in unmerged if not member.is_resolving or _has_markers(git, path)]:
+        raise _conflict(git, fleet, open_ones, "resolve them and commit")
+    change(git, "add", "--update")
+    if untracked := _written_by_hand(git, status_of(git).untracked):
+        change(git, "add", "--pathspec-from-file=-", "--pathspec-file-nul", stdin="\0".join(untracked))
+    leaks = list(staged_leaks(git, screen_for(git.folder, git.env)))
+    if leaks := Reporter(Ledger(git.folder, git.env), git.folder).undismissed(leaks):
+        change(git, "reset", "--quiet", "--", *{each.path for each in leaks})
+        cause = f"{leaks[0].path}:{leaks[0].line} holds {leaks[0].description}"
+        raise BrainError("secret", f"{cause}, so nothing was committed; take it out in {git.folder}")
+    if git.run("diff-index", "--cached", "--name-only", "HEAD", "--") or commit_of(git, "MERGE_HEAD"):
+        change(_as_someone(git), "commit", "--quiet", "--message", f"{member.title}\n\nTask: {member.task}")
+
+
+def bring_in(git: Git, fleet: Fleet, tip: str) -> None:
+    """So that the checks see exactly what the integration branch would become. A conflict changes nothing."""
+    if not is_ancestor(git, tip, "HEAD") and (conflicts := _merge(git, fleet, tip)):
+        change(git, "merge", "--abort")
+        raise _conflict(git, fleet, conflicts, f"run `git merge {fleet.branch}` and resolve them")
+
+
+def advance(git: Git, fleet: Fleet, member: Member, tip: str, checked: str) -> None:
+    """To a merge commit with the tree that was `checked`, unless the branch has moved meanwhile."""
+    if holder := next((each for each in checkouts_of(git.folder, git.env) if each.branch == fleet.branch), None):
+        raise BrainError("checked-out", f"{fleet.branch} is checked out in {holder.path}; switch away from it there")
+    message = f"Merge {member.task}: {member.title}"
+    merge = change(_as_someone(git), "commit-tree", f"{checked}^{{tree}}", "-p", tip, "-p", checked, "-m", message)
+    change(git, "update-ref", "-m", message, HEADS + fleet.branch, merge.strip(), tip)
+
+
+def _written_by_hand(git: Git, paths: list[str]) -> list[str]:
+    """A folder such as `node_modules` or `venv` is a tool's, unless the project tracks files in it."""
+    tops = {path: top[0] for path in paths if (top := _TOOLS_FOLDER.match(path))}
+    untracked = {top for top in set(tops.values()) if not git.run("--literal-pathspecs", "ls-files", "--", top)}
+    return [path for path in paths if tops.get(path) not in untracked]
+
+
+def _merge(git: Git, fleet: Fleet, tip: str) -> list[str]:
+    """The files in conflict."""
+    try:
+        change(_as_someone(git), "merge", "--quiet", "--ff", "--commit", "-m", f"Merge {fleet.branch}", tip)
+    except BrainError:
+        if not _unmerged(git):
+            raise
+    return _unmerged(git)
+
+
+def _unmerged(git: Git) -> list[str]:
+    return list(dict.fromkeys(entry.split("\t", 1)[1] for entry in fields(git.run("ls-files", "-z", "--unmerged"))))
+
+
+def _has_markers(git: Git, path: str) -> bool:
+    return (git.folder / path).is_file() and bool(_MARKER.search((git.folder / path).read_bytes()))
+
+
+def _conflict(git: Git, fleet: Fleet, paths: list[str], advice: str) -> BrainError:
+    return BrainError("conflict", f"it has conflicts with {fleet.branch} in {some(paths)}; in {git.folder}, {advice}")
+
+
+def _as_someone(git: Git) -> Git:
+    """The user, if git knows who that is."""
+    try:
+        git.run("var", "GIT_COMMITTER_IDENT")
+    except GitError:
+        name = {"NAME": "Brain", "EMAIL": "brain@localhost"}
+        nobody = {f"GIT_{role}_{part}": text for role in ("AUTHOR", "COMMITTER") for part, text in name.items()}
+        return git_at(git.folder, nobody | dict(git.env))
+    return git
