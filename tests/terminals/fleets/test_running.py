@@ -1,5 +1,7 @@
 import threading
+from contextlib import suppress
 
+import psutil
 import pytest
 
 from brain.errors import BrainError
@@ -12,6 +14,12 @@ from terminals.fleets.records import Terms
 from terminals.worktrees import list_worktrees
 
 HOLD = 'while [ ! -e "$SCRATCH/go" ]; do sleep 0.05; done\n'
+
+
+def kill(host):
+    for process in [host, *host.children(recursive=True)]:
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
 
 
 def test_two_waves_are_merged_and_the_second_is_told_of_the_first(yard):
@@ -130,13 +138,27 @@ def test_an_agent_that_was_lost_with_the_host_starts_again_only_when_asked(yard,
     runner = threading.Thread(target=yard.run)
     runner.start()
     until(yard.starts)
-    (host,) = hosts()
-    for process in [host, *host.children(recursive=True)]:
-        process.kill()
+    kill(*hosts())
     runner.join()
     assert yard.stages() == {"a": "failed"} and "lost" in yard.inbox()[0] and yard.starts() == ["a"]
     (yard.scratch / "go").touch()
     assert yard.fleets().resume(retry=["a"]).status == "done"
+
+
+def test_after_a_reboot_only_the_unfinished_agent_starts_again(yard, hosts, until):
+    yard.task("a", "touch a")
+    yard.task("b", f"touch b; {HOLD}", after=["a"])
+    Grants(yard.board.ledger).add(Need("branch", "fleet/*"))
+    Grants(yard.board.ledger).add(Need("merge", "fleet/*"))
+    runner = yard.repo.start("fleet", "run", "--", *yard.command)
+    until(lambda: yard.starts() == ["a", "b"])
+    runner.kill()
+    runner.communicate()
+    kill(*hosts())
+    until(lambda: not hosts())
+    (yard.scratch / "go").touch()
+    assert yard.fleets().resume().status == "done" and yard.starts() == ["a", "b", "b"]
+    assert "An agent has worked here before" in yard.prompt("b") and "- changed: a: file added" in yard.prompt("b")
 
 
 def test_an_agent_needs_grants_and_a_revoked_one_stops_the_merging(yard, until):
