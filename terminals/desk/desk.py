@@ -1,5 +1,6 @@
 """One project, as a window asks about it and acts on it."""
 
+import shlex
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -7,6 +8,7 @@ from typing import NamedTuple
 
 from brain.api import FreshIndex, Listener, Passage, Project, SearchResult
 from brain.attention import Action, Item
+from brain.connections.planning import OWN_PROGRAM
 from brain.errors import UsageError
 from brain.history.head import head_stamp
 from brain.ledger import Ledger
@@ -85,7 +87,7 @@ class Desk:
     def preview(self, hit: Passage) -> Preview:
         if hit.kind in ("task", "commit"):
             return Preview(hit, hit.start_line, hit.text, None)
-        first = max(hit.start_line - LINES_BEFORE, 1)
+        first = max(hit.start_line - LINES_BEFORE * (hit.kind == "code"), 1)  # a line of prose can fill a screen
         lines = self.project().read(lambda query: query.lines(found.id) if (found := query.source(hit.path)) else [])
         return Preview(hit, first, "\n".join(lines[first - 1 :][:MOST_PREVIEW_LINES]), self.root / hit.path)
 
@@ -111,7 +113,11 @@ class Desk:
         """`answer` is the text that it `asks` for. `confirm` gets the command's own questions, in this thread."""
         if action.asks and answer.strip() in ("", "-"):
             raise UsageError(f"the {action.asks} is empty; give some text")
-        return self._invoke(self, Invocation([*action.arguments, *([answer] if action.asks else [])], confirm, None))
+        arguments = [*action.arguments, *([answer] if action.asks else [])]
+        if arguments[:2] == ["fleet", "resume"]:  # it lasts as long as the fleet, so it must outlive the window
+            terminal = self.workbench.open(shlex.join([OWN_PROGRAM, *arguments]))
+            return Outcome(0, f"It runs in the terminal {terminal.name}.", "")
+        return self._invoke(self, Invocation(arguments, confirm, None))
 
     def ledger_stamp(self) -> object:
         """Changes with every receipt but a log's, and each minute, since leases run out unrecorded."""

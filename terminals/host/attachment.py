@@ -13,6 +13,7 @@ from terminals.screen.repaint import first_paint, repaint, restore
 
 BACKLOG_BYTES = 512 * 1024  # past it, output is no longer passed on, and the real terminal is repainted instead
 PARTING_SECONDS = 2.0
+FOCUS_REPORTS = (b"\x1b[I", b"\x1b[O")
 
 
 class Attachment:
@@ -84,7 +85,7 @@ class Attachment:
             keys = b""
         detach = DETACH_KEY.search(keys)
         try:  # noqa: SIM105 (`suppress` would be a good part of a key's cost)
-            self._session.write(keys[: detach.start()] if detach else keys)
+            self._session.write(keys[: detach.start()] if detach else keys, may_answer=keys not in FOCUS_REPORTS)
         except BrainError:
             pass
         if detach or not keys:

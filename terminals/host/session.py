@@ -68,12 +68,14 @@ class Session:
         if self.has_ended:
             raise BrainError("exited", f"{self.record.name} has exited; `brain term read` shows its last screen")
 
-    def write(self, data: bytes) -> None:
+    def write(self, data: bytes, *, may_answer: bool = True) -> None:
+        """To look at a terminal sends it focus and mouse reports, which answer no question of its program."""
         self.require_running()
         if len(self.input.unsent) + len(data) > MAX_INPUT_BYTES:
             raise BrainError("input-full", f"{self.record.name} would hold over 4 MiB of unread input; send less")
         self.input.write(data)
-        self.last_active, self.last_input = monotonic(), time()
+        if may_answer:
+            self.last_active, self.last_input = monotonic(), time()
 
     def note_submit(self) -> None:
         self.last_enter, self.after_submit = time(), self.screen.mark(*self.screen.cursor)

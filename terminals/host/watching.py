@@ -84,8 +84,9 @@ class Watch:
         if isinstance(event, Mouse | Focus):
             for each in self._view.point(event) if isinstance(event, Mouse) else [event]:
                 if self._may_type:
+                    is_click = isinstance(each, Mouse) and each.action == "press"
                     with suppress(BrainError):
-                        session.write(session.encoder.encode(each))
+                        session.write(session.encoder.encode(each), may_answer=is_click)
         elif self._peer.agent is None:
             self._take_size()
             try:

@@ -6,7 +6,7 @@ from textual.theme import Theme
 
 from brain.context.formats import harmless
 
-BACKGROUND, PANEL, RAISED, TEXT, MUTED = "#16181d", "#22252d", "#343a47", "#d5d9e0", "#8a92a3"
+BACKGROUND, PANEL, RAISED, TEXT, MUTED = "#16181d", "#22252d", "#363a45", "#d5d9e0", "#8a92a3"
 RED, GREEN, YELLOW, BLUE, MAGENTA, CYAN = "#f2777a", "#8fcb7d", "#e9c46a", "#6fa8f5", "#c792ea", "#63c5d4"
 SELECTED, URGENT, KEY = f"{BACKGROUND} on {BLUE}", f"{BACKGROUND} on {YELLOW}", f"bold {BLUE}"
 

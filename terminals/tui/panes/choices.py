@@ -94,6 +94,7 @@ def _close(view: "TerminalsView", terminal: Terminal) -> None:
 
 
 def _pick(view: "TerminalsView", title: str, terminals: Sequence[Terminal], then: Callable[[str], object]) -> None:
+    terminals = sorted(terminals, key=lambda each: each.group)
     width = max(len(each.group) for each in terminals)
     rows = [line((each.group.ljust(width), CYAN)) + description(each) for each in terminals]
     view.window.ask(Pick(title, rows), lambda position: then(terminals[position].name))

@@ -4,6 +4,7 @@ import queue
 
 import pytest
 
+from brain.attention import Action
 from brain.errors import UsageError
 from terminals.desk import NEW_TASK, Monitor, decision_actions, remark_on, state_of, task_actions
 
@@ -63,6 +64,11 @@ def test_a_command_puts_its_own_question_to_the_window(repo, desk):
     assert "make test" in asked[0] and desk.inbox() == [item]
     assert desk.run(item.actions[0], confirm=lambda _: True).code == 0
     assert desk.inbox() == []
+
+
+def test_a_fleet_is_resumed_in_a_terminal_of_its_own(desk, hosts):
+    assert desk.run(Action("resume", ("fleet", "resume", "x y")), confirm=never).output.endswith("terminal brain.")
+    assert desk.terminals.get("brain").command.endswith("brain fleet resume 'x y'")
 
 
 def test_a_preview_holds_the_hit_and_its_surroundings(repo, desk):

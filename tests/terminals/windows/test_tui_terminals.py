@@ -8,9 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from textual.geometry import Region
 
+from terminals.desk import needs_person
 from terminals.layout import Layout
 from terminals.tui.panes.geometry import Box, parts_of
-from tests.terminals.windows.driving import DOWN, ESCAPE, MENU, driven, run_to_its_end
+from tests.terminals.windows.driving import ESCAPE, MENU, driven, run_to_its_end
 
 PATH = f"{os.path.dirname(sys.executable)}:{os.defpath}"
 SHOW_BYTES = "stty raw -echo; echo ready; exec cat -vT"
@@ -89,7 +90,7 @@ async def test_the_context_menu_arranges_tabs_and_groups(desk):
         await tui.sees("cannot name a group")
         tui.click(*await tui.sees("main"))
         await tui.sees("main:")
-        tui.type(f"{MENU}l{DOWN}\r")
+        tui.type(f"{MENU}l\r")
         await tui.sees("build:")
         tui.type(f"{MENU}rno-such-program\r")
         await tui.loses("cancel")
@@ -148,7 +149,7 @@ async def test_an_agent_gains_nothing_from_the_window(hosted, desk, open_desk):
 async def test_a_terminal_that_needs_a_person_is_one_key_away(hosted, desk):
     start(
         desk,
-        'echo "$HOOK" | brain hook claude waiting; echo asking; exec cat',
+        'echo "$HOOK" | brain hook claude waiting; echo asking; printf "\\033[?1004h"; exec cat',
         name="agent",
         group="fleet",
         env={
@@ -162,6 +163,8 @@ async def test_a_terminal_that_needs_a_person_is_one_key_away(hosted, desk):
         await tui.sees("fleet ▲1")
         tui.type(f"{MENU}!")
         await tui.until(lambda: tui.lines[3].startswith("asking"))
+        await tui.sees("^[[I")
+        assert needs_person(desk.terminals.get("agent"))  # a look is no answer
 
 
 @run_to_its_end
