@@ -10,7 +10,6 @@ from textual.app import App, ComposeResult
 from textual.geometry import Offset
 from textual.message import Message
 from textual.screen import ModalScreen
-from textual.widget import AwaitMount
 
 from brain.api import Listener
 from brain.context.formats import harmless
@@ -76,7 +75,7 @@ class Window(App[None], inherit_bindings=False):
         self.view = self._last_view = self.views[0]
         self.top, self.bottom = Bar(), Bar()
         self._progress = self._problem = ""
-        self.acts, self._mounting = Acts(self), AwaitMount(self, [])
+        self.acts = Acts(self)
 
     def compose(self) -> ComposeResult:
         for view in self.views:
@@ -99,6 +98,8 @@ class Window(App[None], inherit_bindings=False):
     async def on_event(self, event: events.Event) -> None:
         """Input is routed here, in the order of its coming. A terminal's keys pass no binding of Textual's."""
         is_new = isinstance(event, events.InputEvent | events.Paste) and not event.is_forwarded
+        if is_new and not self.screen_stack:
+            return  # the window is closing
         if is_new and isinstance(self.screen, ModalScreen):
             await self._mounting  # or the first keys for a dialog would find no field
         if not (is_new and self._takes(event)):

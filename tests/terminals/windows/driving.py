@@ -22,7 +22,8 @@ class Driver:
 
     @property
     def lines(self):
-        return [strip.text for strip in self.app.screen._compositor.render_strips()]
+        """Blank while a dialog is still being laid out."""
+        return [strip.text for strip in self.app.screen._compositor.render_strips()] or [" " * 80] * 24
 
     def type(self, text):
         for event in XTermParser().feed(text):

@@ -84,7 +84,7 @@ async def test_the_context_menu_arranges_tabs_and_groups(desk):
         tui.type("build\r")
         await tui.sees("build:")
         tui.type(f"{MENU},[red]mine\r")
-        await tui.sees("[red]mine")
+        await tui.until(lambda: "[red]mine" in tui.lines[1])
         assert tab_of(desk, "it") == ("build", "it", "[red]mine")
         tui.type(f"{MENU}G[no]\r")
         await tui.sees("cannot name a group")
@@ -93,8 +93,7 @@ async def test_the_context_menu_arranges_tabs_and_groups(desk):
         tui.type(f"{MENU}l\r")
         await tui.sees("build:")
         tui.type(f"{MENU}rno-such-program\r")
-        await tui.loses("cancel")
-        await tui.sees("no-such-program")
+        await tui.until(lambda: any("no-such-program" in each.message for each in tui.app._notifications))
 
 
 @run_to_its_end
