@@ -9,11 +9,10 @@ from itertools import product
 from brain.authoring.places import home_of_new_notes
 from brain.errors import BrainError
 from brain.lookup import Ambiguous, Place, find_file
-from brain.roles import role_of
 from brain.settings.config import Settings
 from brain.store.query import Query
 from vault.decisions import Decision, is_decision_folder
-from vault.decisions.names import find_collection, is_dated, leading_number, record_name
+from vault.decisions.names import find_collection, is_dated, leading_number, owner_of, record_name
 
 
 def find_decision(query: Query, place: Place, name: str) -> Decision:
@@ -51,31 +50,17 @@ def default_folder(decisions: Mapping[str, Decision], place: Place, settings: Se
     """That of the part of the project in which the command runs, else a configured one, else the project's main one."""
     here = os.path.relpath(place.folder, place.root).replace(os.sep, "/")
     counts = Counter(
-        folder_of(path)
-        for path in decisions
-        if find_collection(path, settings.decision_folders) is not None and _is_the_projects_own(path)
+        folder_of(path) for path in decisions if find_collection(path, settings.decision_folders) is not None
     )
     if here in counts or (here != "." and is_decision_folder(here)):
         return here
-    near = [folder for folder in counts if _owner(folder) and f"{here}/".startswith(f"{_owner(folder)}/")]
+    near = [folder for folder in counts if owner_of(folder) and f"{here}/".startswith(f"{owner_of(folder)}/")]
     if near:
-        return max(near, key=lambda folder: (len(_owner(folder)), counts[folder]))
+        return max(near, key=lambda folder: (len(owner_of(folder)), counts[folder]))
     if settings.decision_folders:
         return settings.decision_folders[0]
     if counts:
-        return min(counts, key=lambda folder: (bool(_owner(folder)), not is_decision_folder(folder), -counts[folder]))
+        return min(counts, key=lambda folder: (bool(owner_of(folder)), not is_decision_folder(folder), -counts[folder]))
     home = home_of_new_notes(place.root, settings.vault)
     usual = (posixpath.normpath(f"{top}/{name}") for top, name in product((home, "doc", "."), ("decisions", "adr")))
     return next((each for each in usual if (place.root / each).is_dir()), posixpath.normpath(f"{home}/decisions"))
-
-
-def _is_the_projects_own(path: str) -> bool:
-    names = [name.rpartition("-")[2] for name in path.split("/")[:-1]]
-    return role_of(path) == "doc" and {"test", "tests", "fixtures", "examples"}.isdisjoint(names)
-
-
-def _owner(folder: str) -> str:
-    """`packages/web` for `packages/web/docs/adr`, and nothing for `docs/architecture/decisions`."""
-    names = folder.split("/")
-    tops = (n for n, name in enumerate(names) if name in ("doc", "docs", "vault", "..") or is_decision_folder(name))
-    return "/".join(names[: next(tops, 0)])

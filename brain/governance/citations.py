@@ -27,6 +27,8 @@ _FIXTURE = re.compile(r"(?:^|/)(?:[\w-]+[-_])?(?:tests?|fixtures?|mocks?)_*/", r
 
 
 def is_real(note: Source) -> bool:
+    if note.kind == "decision":  # a fixture is never read as one
+        return True
     if note.kind == "spec":  # `specs/flaky-tests/` is about tests, and is none
         home = above_specs(note.path)
         return role_of(home) not in ("test", "vendor") and not _FIXTURE.search(home)

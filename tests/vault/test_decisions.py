@@ -209,3 +209,23 @@ def test_folders() -> None:
     assert read_decision(parse_note("why/001-queue.md", "# Q"), ["why/"])
     assert is_rst_record("peps/pep-0008.rst")
     assert not is_rst_record("docs/01-intro.rst")
+
+
+@pytest.mark.parametrize(
+    ("path", "date", "is_record"),
+    [
+        ("core/integration-tests/project/docs/adr/0001-a.md", "2024-01-01", False),
+        ("src/__fixtures__/ADR-0001.md", "2024-01-01", False),
+        ("vendor/lib/adr/0001-a.md", "2024-01-01", False),
+        ("src/init.md", "DATE", False),
+        ("assets/first.md", "{DATE_YESTERDAY}", False),
+        ("src/queue.md", "2024-01-01", True),
+        ("docs/adr/0001-a.md", "{date}", True),
+        ("docs/load-tests/adr/0001-a.md", "2024-01-01", True),
+        ("adr/tests/0001-a.md", "2024-01-01", True),
+        ("load-tests/adr/0001-a.md", "2024-01-01", True),
+    ],
+)
+def test_fixtures_and_templates_are_no_records(path, date, is_record):
+    note = parse_note(path, NYGARD.replace("## Status", f"Date: {date}\n\n## Status"))
+    assert bool(read_decision(note, ["load-tests/adr"])) == is_record

@@ -21,6 +21,10 @@ _NUMBERED = re.compile(
     r"((?:[A-Za-z]{1,20}[-_ ]){0,3}?[A-Za-z]{1,20})??[-_ :#]{0,3}"
     r"(?:(20\d\d)-(?=\d{3}))?(\d{1,6})(?![^\W_]|\.\d)"
 )
+_SPECIMEN_FOLDER = re.compile(
+    r"(?:.* )?(?:tests?|fixtures?|mocks?)|testdata|e2e|examples?|samples?|templates?|vendor|third party|node modules"
+)
+_DOCUMENTATION = frozenset({"doc", "docs", "documentation", "vault", ".."})
 _FRONT_PAGES = frozenset({"readme", "index", "_index"})
 _ABOUT_THE_FOLDER = _FRONT_PAGES | {
     "toc",
@@ -127,6 +131,20 @@ def is_rst_record(path: str, decision_folders: Sequence[str] = ()) -> bool:
 def is_decision_folder(folder: str) -> bool:
     """Whether the folder's own name is one that collections of records go by."""
     return _holds_decisions(_folder_names(folder.rstrip("/") + "/")[-1])
+
+
+def owner_of(folder: str) -> str:
+    """`packages/web` for `packages/web/docs/adr`, and nothing for `docs/architecture/decisions`."""
+    names = folder.split("/")
+    tops = (n for n, name in enumerate(names) if name in _DOCUMENTATION or is_decision_folder(name))
+    return "/".join(names[: next(tops, 0)])
+
+
+def is_specimen(folder: str, configured: Sequence[str]) -> bool:
+    """Whether the folder is part of a test, an example or someone else's code. `docs/load-tests/adr` is not."""
+    is_configured = folder in map(posixpath.normpath, configured)
+    above = _folder_names(owner_of(f"{folder}/docs") + "/")
+    return not is_configured and any(map(_SPECIMEN_FOLDER.fullmatch, above))
 
 
 def find_collection(path: str, configured: Sequence[str]) -> str | None:

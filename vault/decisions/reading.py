@@ -32,6 +32,7 @@ _Y_STATEMENT = re.compile(r"in the context of\b.{1,600}?\bwe decided\b", re.IGNO
 _TITLE_MARK = re.compile(r"[\[(]([^\[\]()]+)[\])]|^([A-Z]+):")
 _AN_ENDING = re.compile(r"super[sc]|deprecat|replac|revert|obsolet|amend", re.IGNORECASE)
 _DATED_ENTRY = re.compile(r"\||\W*(?:\w+\W+)?\d|.*\d\W*$")  # not a date in the middle of a story
+_DATE_SLOT = re.compile(r"\W*(?:[A-Z]+_)*DATE\w*\W*|(?:\$?\{|<%).*")
 _NOBODY = re.compile(r"n/?a|none|tb[dc]|todo|\W*|(?:list|insert) .*|[{<].*|name", re.IGNORECASE)
 
 Fields = Mapping[str, Sequence[Sequence[Line]]]  # by name: each occurrence, in order
@@ -75,22 +76,26 @@ def read_decision(note: Note, decision_folders: Sequence[str] = ()) -> DecisionR
     likeness = _likeness(note, collection)
     if likeness is _Likeness.NONE or names.is_boilerplate(note.path):
         return None
+    folder = posixpath.dirname(note.path) if collection is None else collection
+    if names.is_specimen(folder, decision_folders):
+        return None
     sections = list(passages(note))
     fields = _gather(note, sections)
     status = _status(note, fields, sections)
     has_metadata = any(fields[name] for name in ("status", "date", "created"))
     if not (likeness is _Likeness.CERTAIN or status or (likeness is _Likeness.WITH_METADATA and has_metadata)):
         return None
+    # A program hands this out, and fills in the date. In a collection it is a record that someone left unfinished.
+    if collection is None and any(_DATE_SLOT.fullmatch(lines[0].text.strip()) for lines in fields["date"]):
+        return None
 
-    if collection is None:
-        collection = posixpath.dirname(note.path)
-    aliases, id_warnings = _ids(note, collection)
+    aliases, id_warnings = _ids(note, folder)
     date, date_warnings = _date(names.record_name(note.path), fields)
     return DecisionRecord(
         path=note.path,
         id=aliases[0],
         title=_title(note, fields),
-        collection=collection,
+        collection=folder,
         status=status,
         date=date,
         deciders=_people(fields["deciders"]) or _people(fields["authors"]),
