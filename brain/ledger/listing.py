@@ -3,17 +3,15 @@
 import heapq
 import sys
 from collections.abc import Iterable, Iterator
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import UTC, datetime, timedelta
 from itertools import islice
 from typing import NamedTuple
 
-from brain.errors import UsageError
 from brain.ledger.chains import ChainFiles
 from brain.ledger.receipts import Receipt, canonical, parse, timestamp
 
 MOST_COUNTED = 1000  # of the receipts left out; counting them all would read the whole ledger
 
-_UNITS = {"m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
@@ -65,17 +63,6 @@ def _matches(files: ChainFiles, wanted: Filter) -> Iterator[Receipt]:
                 return  # the clock never runs back, and is never behind the time
 
 
-def read_moment(text: str, now: datetime, *, day_ends: bool = False) -> str:
-    """The timestamp for a date, a time or an age such as `2h`. Without an offset, it is in UTC."""
-    try:
-        if text[:-1].isdigit() and text[-1] in _UNITS:
-            moment = now - timedelta(**{_UNITS[text[-1]]: int(text[:-1])})
-        elif len(text) <= len("2027-01-02"):
-            moment = datetime.combine(date.fromisoformat(text), time.max if day_ends else time.min)
-        else:
-            moment = datetime.fromisoformat(text)
-        return timestamp((moment.replace(tzinfo=moment.tzinfo or UTC) - _EPOCH) // timedelta(microseconds=1))
-    except (ValueError, OverflowError):
-        raise UsageError(
-            f"{text[:40]!r} is no time; give a date (2027-01-02), a time (2027-01-02T15:04+01:00) or an age (2h, 7d)"
-        ) from None
+def as_bound(moment: datetime) -> str:
+    """The moment as a `Filter` takes it."""
+    return timestamp(max(moment - _EPOCH, timedelta()) // timedelta(microseconds=1))

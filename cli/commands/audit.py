@@ -40,10 +40,11 @@ def list_(
     _json: Json = False,
 ) -> None:
     """Receipts, newest first."""
-    from brain.ledger.listing import Filter, list_receipts, read_moment
+    from brain.ledger.listing import Filter, as_bound, list_receipts
+    from brain.moments import read_moment
 
     call, now = call_of(context), datetime.now(UTC)
-    times = since and read_moment(since, now), until and read_moment(until, now, day_ends=True)
+    times = since and as_bound(read_moment(since, now)), until and as_bound(read_moment(until, now, day_ends=True))
     page = list_receipts(_ledger(call).chains(), Filter(actor, task, session, action, *times), limit, offset)
     screen = screen_for(find_root(Path(call.folder), call.env), call.env)
     page = page._replace(receipts=[receipt._replace(data=screen.json(receipt.data)) for receipt in page.receipts])

@@ -1,6 +1,5 @@
 """`usage`."""
 
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated
 
@@ -8,7 +7,7 @@ import typer
 
 from brain.explore.listing import Window
 from brain.ledger import Ledger
-from brain.ledger.listing import read_moment
+from brain.moments import now, read_moment
 from brain.settings.root import find_root
 from cli.options import Json, Limit, Offset, call_of
 from indexers.files.siblings import other_worktrees
@@ -32,7 +31,7 @@ def usage(
     from cli.usage_views import print_usage
 
     call = call_of(context)
-    start = datetime.fromisoformat(read_moment(since, datetime.now(UTC))) if since else None
+    start = read_moment(since, now()) if since else None
     root = find_root(Path(call.folder), call.env)
     shelf = Shelf([str(root), *other_worktrees(root)], call.env, call.listener.notice)
     tally = read_usage(shelf, Attribution(Ledger(root, call.env)), session=session, task=task, since=start)

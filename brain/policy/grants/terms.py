@@ -6,8 +6,7 @@ from datetime import datetime
 from pathlib import Path
 
 from brain.errors import UsageError
-from brain.ledger.listing import read_moment
-from brain.moments import now
+from brain.moments import now, read_moment
 from brain.policy.effects.disk import Disk
 from brain.policy.effects.hosts import host_of
 from brain.policy.grants.grant import Need
@@ -33,9 +32,7 @@ def read_need(operation: str, resource: str, policy: Policy, root: Path, env: Ma
 def read_until(text: str) -> datetime:
     """A span counts from now, and a date lasts to its end."""
     start = now()
-    moment = datetime.fromisoformat(read_moment(text.strip(), start, day_ends=True))
-    if text.strip()[-1:] in "mhdw":
-        moment = start + (start - moment)
+    moment = read_moment(text, start, day_ends=True, ahead=True)
     if moment <= start:
         raise UsageError(f"--until {text!r:.60} is in the past; give a later time, or a span such as 2h")
     return moment

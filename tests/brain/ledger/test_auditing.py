@@ -6,9 +6,10 @@ from datetime import UTC, datetime
 import pytest
 
 from brain.errors import UsageError
-from brain.ledger.listing import Filter, list_receipts, read_moment
+from brain.ledger.listing import Filter, as_bound, list_receipts
 from brain.ledger.receipts import Link, seal
 from brain.ledger.verifying import verify_chain
+from brain.moments import read_moment
 
 
 def forged(receipt, key=None):
@@ -85,7 +86,7 @@ def test_listing_equals_filtering_everything(repo, ledger, ledger_of):
     ],
 )
 def test_moments(text, moment):
-    assert read_moment(text, datetime(2027, 1, 1, tzinfo=UTC), day_ends=True) == moment
+    assert as_bound(read_moment(text, datetime(2027, 1, 1, tzinfo=UTC), day_ends=True)) == moment
 
 
 @pytest.mark.parametrize("text", ["soon", "2027-13-01", "9" * 30 + "d", "²d", "h"])
