@@ -92,7 +92,7 @@ def time_commands(brain: Tool) -> dict[str, float]:
         brain.run("search", "warm")  # takes in the last round's tasks
         timed("search", "search", QUESTIONS[number % len(QUESTIONS)], "--kind", "code")
         for words in (
-            ("create", "Mend the thing", "--id", id, "--check", "true"),
+            ("create", "Mend the thing", "--id", id),
             ("link", id, "--after", "t-1", "--code", "django/db/utils.py"),
             ("claim", id, "--scope", "django/db"),
             ("note", id, "Halfway"),
@@ -103,6 +103,8 @@ def time_commands(brain: Tool) -> dict[str, float]:
             ("complete", id),
         ):
             timed(f"task {words[0]}", "task", *words)
+        brain.run("task", "create", "Mend and prove", "--id", f"{id}-checked", "--check", "true")
+        timed("  with a check", "task", "complete", f"{id}-checked")
     return {name: median(seconds[2:]) for name, seconds in times.items()}
 
 

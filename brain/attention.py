@@ -39,6 +39,7 @@ class Item(NamedTuple):
     actions: Sequence[Action]  # the one that settles it comes first
     since: str | None = None  # the ledger fills in these two
     by: str | None = None
+    task: str | None = None  # whose trouble it is; the inbox shows one item for that
 
     def to_json(self) -> dict[str, Any]:
         actions = [action.to_json() for action in self.actions]
@@ -66,7 +67,8 @@ def raised_items(ledger: Ledger) -> list[Item]:
 def raise_item(ledger: Ledger, item: Item) -> None:
     """A key that is raised already stays one item. If nothing about it has changed, no receipt is written."""
     actions = [[action.label, list(action.arguments), action.asks] for action in item.actions]
-    data = ledger.redactor.json({"key": item.key, "kind": item.kind, "summary": item.summary, "actions": actions})
+    fields = {"key": item.key, "kind": item.kind, "summary": item.summary, "actions": actions, "task": item.task}
+    data = ledger.redactor.json(fields)
     data["summary"] = data["summary"][:MAX_SUMMARY_CHARACTERS]
     with ledger.transaction() as change:
         if not data.items() <= change.state(ATTENTION).get(data["key"], {}).items():
@@ -84,4 +86,4 @@ def clear_item(ledger: Ledger, key: str, action: str = CLEAR) -> bool:
 
 def _item(fields: dict[str, Any]) -> Item:
     actions = tuple(Action(label, tuple(arguments), asks) for label, arguments, asks in fields["actions"])
-    return Item(fields["key"], fields["kind"], fields["summary"], actions, fields["since"], fields["by"])
+    return Item(**{name: fields.get(name) for name in Item._fields} | {"actions": actions})

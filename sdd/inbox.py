@@ -1,6 +1,6 @@
 """All that needs a person: what other features have raised, and what follows from the project's state."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 
 from brain.api import Project
@@ -16,7 +16,7 @@ from brain.prime.sections import own_decisions
 from brain.settings.trust import pending
 from brain.store.memo import last_write, memoized
 from brain.store.query import Query
-from brain.tasks.reading import TaskReader
+from brain.tasks.approvals import awaiting
 from sdd.flows.guide import Guide
 from vault.quoting import one_line
 
@@ -26,8 +26,9 @@ SUMMARY_WIDTH = 300
 
 def inbox_items(project: Project) -> list[Item]:
     """What holds an agent up comes first, and drift last."""
-    sources = (_raised, _settings, _flows, _tasks, _councils, _notes, _drift)
-    return [item._replace(summary=_short(item.summary)) for source in sources for item in source(project)]
+    sources = (_raised, _settings, _flows, _approvals, _stuck, _lost_claims, _councils, _notes, _drift)
+    items = _one_for_each_task(item for source in sources for item in source(project))
+    return [item._replace(summary=_short(item.summary)) for item in items]
 
 
 def dismiss(project: Project, key: str, require_person: Callable[[str], None]) -> None:
@@ -36,6 +37,20 @@ def dismiss(project: Project, key: str, require_person: Callable[[str], None]) -
     if not clear_item(Ledger(project.root, project.env), key, DISMISS):
         advice = "`brain inbox` gives each item's commands"
         raise BrainError("not-found", f"{key!r:.80} is no item that can be dismissed; {advice}")
+
+
+def _one_for_each_task(items: Iterable[Item]) -> list[Item]:
+    """A fleet tells of its task's failed check in its own words. That item gains the task's ways to settle it."""
+    kept: dict[str, Item] = {}
+    of_fleets: dict[str | None, str] = {}
+    for item in items:
+        if item.kind in ("blocked", "check") and (key := of_fleets.get(item.task)):
+            more = (action for action in item.actions if action.label != "show")
+            kept[key] = kept[key]._replace(actions=[*kept[key].actions, *more])
+        else:
+            kept[item.key] = item
+            of_fleets |= {item.task: item.key} if item.kind == "fleet" else {}
+    return list(kept.values())
 
 
 def _short(text: str) -> str:
@@ -75,19 +90,37 @@ def _flows(project: Project) -> Iterator[Item]:
             yield Item(key, "flow", f"{subject} is in round {run.round}", [show, stop], run.updated, run.actor)
 
 
-def _tasks(project: Project) -> Iterator[Item]:
+def _approvals(project: Project) -> Iterator[Item]:
+    for task, commands in awaiting(project.tasks):
+        actions = [Action(name, ("task", name, task.id)) for name in ("approve", "show")]
+        summary = f"{task.id} {task.title}: checks from another clone: {', '.join(f'`{each}`' for each in commands)}"
+        yield Item(f"approval:{task.id}", "approval", summary, actions, task=task.id)
+
+
+def _stuck(project: Project) -> Iterator[Item]:
     """A task that only waits for another needs nobody."""
-    for task in TaskReader(project.root, project.env).stuck():
+    for task in project.tasks.stuck():
         show = Action("show", ("task", "show", task.id))
         if task.blocker:
             unblock = Action("unblock", ("task", "note", task.id, "--unblock", "--"), "answer")
-            said = next((note for note in reversed(task.notes) if note.text == task.blocker), None)
+            since, by, _ = next(note for note in reversed(task.notes) if note.text == task.blocker)
             summary = f"{task.id} {task.title}: {task.blocker}"
-            yield Item(f"blocked:{task.id}", "blocked", summary, [unblock, show], *(said[:2] if said else ()))
+            yield Item(f"blocked:{task.id}", "blocked", summary, [unblock, show], since, by, task.id)
         if task.failure and (check := task.failed_check):
             waive = Action("waive", ("task", "complete", task.id, "--waive"), "reason")
             summary = f"{task.id} {task.title}: `{check.command}` exited with {check.exit}"
-            yield Item(f"check:{task.id}", "check", summary, [show, waive], task.failure.time, task.failure.actor)
+            since, by = task.failure.time, task.failure.actor
+            yield Item(f"check:{task.id}", "check", summary, [show, waive], since, by, task.id)
+
+
+def _lost_claims(project: Project) -> Iterator[Item]:
+    for claim, reason in project.tasks.losses():
+        actions = [
+            Action("release", ("task", "release", claim.task, "--lost")),
+            Action("show", ("task", "show", claim.task)),
+        ]
+        summary = f"{claim.worker} has lost {claim.task}, and may still be working on it: {reason}"
+        yield Item(f"claim:{claim.id}", "claim", summary, actions, claim.since, claim.worker.actor, claim.task)
 
 
 def _councils(project: Project) -> Iterator[Item]:

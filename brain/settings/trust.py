@@ -50,7 +50,7 @@ def approve(root: Path, env: Mapping[str, str], only: Iterable[Request] | None =
         raise BrainError("no-home", "there is no folder in which to keep approvals; set HOME or XDG_CONFIG_HOME")
     # Earlier values stay approved, so that a switch between branches does not ask again.
     approvals = approvals_of(root, env) | {(request.key, request.value) for request in granted}
-    record = {"version": RECORD_VERSION, "project": str(root), "approved": sorted(approvals)}
+    record = {"version": RECORD_VERSION, "project": str(root), "clone": _clone_of(root), "approved": sorted(approvals)}
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         with tempfile.NamedTemporaryFile("w", dir=path.parent, delete=False) as draft:
@@ -61,16 +61,32 @@ def approve(root: Path, env: Mapping[str, str], only: Iterable[Request] | None =
     return tuple(granted)
 
 
-def revoke(root: Path, env: Mapping[str, str]) -> bool:
-    """Withdraw every approval for this project, and say whether there was any."""
-    path = _record_path(root, env)
-    if path is None or not os.path.exists(path):
-        return False
+def revoke(root: Path, env: Mapping[str, str]) -> None:
+    """Withdraw every approval for this project, in all of its worktrees."""
+    if own := _record_path(root, env):
+        clone = _clone_of(root)
+        for path in {own, *(each for each in own.parent.glob("*.json") if _record_at(each).get("clone") == clone)}:
+            _remove(path)
+
+
+def forget_worktree(root: Path, env: Mapping[str, str]) -> None:
+    """So that a later one in its place starts with no approvals."""
+    if path := _record_path(root, env):
+        _remove(path)
+
+
+def _clone_of(root: Path) -> str:
+    """The same in all of its worktrees."""
+    from brain.ledger.home import find_home
+
+    return find_home(root).state
+
+
+def _remove(path: Path) -> None:
     try:
         path.unlink(missing_ok=True)
     except OSError as error:
         raise BrainError("cannot-write", f"cannot remove {path} ({error.strerror}); remove it yourself") from error
-    return True
 
 
 def may_read(root: Path, name: str, env: Mapping[str, str]) -> bool:
@@ -144,10 +160,17 @@ def _record_path(root: Path, env: Mapping[str, str]) -> Path | None:
 
 def approvals_of(root: Path, env: Mapping[str, str]) -> set[tuple[str, str]]:
     """A record that is missing or damaged approves nothing."""
-    import json
-
     path = _record_path(root, env)
     try:
-        return {(key, value) for key, value in json.loads(path.read_bytes())["approved"]} if path else set()
-    except (OSError, ValueError, KeyError, TypeError):
+        return {(key, value) for key, value in _record_at(path)["approved"]} if path else set()
+    except (ValueError, KeyError, TypeError):
         return set()
+
+
+def _record_at(path: Path) -> dict[str, Any]:
+    import json
+
+    try:
+        return dict(json.loads(path.read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return {}

@@ -166,9 +166,19 @@ class Board(TaskReader):
             claims = [*filter(None, [task.claim]), *(loss.claim for loss in task.losses)]
             if not (ended := claims if force else self._own(claims)):
                 refuse(rules.why_not_touch(task, self.me))
-            for claim in ended:
-                task = self.record("release", task, {"claim": claim.id, "owner": claim.worker.actor})
-            return task
+            return self._end(task, ended)
+
+    def release_lost(self, id: str) -> Task:
+        """A person clears away the claims that this clone has lost. The one that stands is left alone."""
+        self.require_person("clearing another's lost claim")
+        with self.changing() as shelf:
+            task, clone = find(shelf, id), self.me.clone
+            return self._end(task, [claim for claim, _ in task.losses if claim.worker.clone == clone])
+
+    def _end(self, task: Task, claims: Sequence[Claim]) -> Task:
+        for claim in claims:
+            task = self.record("release", task, {"claim": claim.id, "owner": claim.worker.actor})
+        return task
 
     def end_session(self) -> list[Task]:
         """The caller's session is over, so its claims need not wait for their leases."""

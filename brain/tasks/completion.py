@@ -3,12 +3,12 @@
 from brain.errors import BrainError
 from brain.policy.guard import Guard
 from brain.tasks import rules, wording
-from brain.tasks.approvals import unapproved
+from brain.tasks.approvals import ask, unapproved
 from brain.tasks.board import Board, refuse
 from brain.tasks.checks import run_check
 from brain.tasks.reading import find
 from brain.tasks.records import CheckRun, Task
-from brain.tasks.tree import describe_tree
+from brain.tasks.tree import describe_head, tree_digest
 
 
 class CheckFailed(BrainError):
@@ -20,8 +20,11 @@ class CheckFailed(BrainError):
 
 def complete(board: Board, id: str, timeout: float, guard: Guard | None) -> Task:
     task = board.get(id)
-    refuse(rules.why_not_touch(task, board.me) or rules.why_blocked(task) or _why_not_run(board, task))
-    tree, runs = describe_tree(board.root, board.env), []
+    refuse(rules.why_not_touch(task, board.me) or rules.why_blocked(task))
+    _require_approval(board, task)
+    # Without checks, nothing is proved of the files, and to look at them all would take longer than the rest.
+    digest, runs = tree_digest(board.root, board.env) if task.checks else None, []
+    tree = {"tree": digest, **describe_head(board.root, board.env)}
     for check in task.checks:  # with no lock held: they may take long, and may call `brain`
         board.heartbeat()
         runs.append(run_check(guard or Guard(board.root, board.env), check.command, timeout))
@@ -38,17 +41,17 @@ def complete(board: Board, id: str, timeout: float, guard: Guard | None) -> Task
         return board.record("complete", task, data)
 
 
-def _why_not_run(board: Board, task: Task) -> BrainError | None:
+def _require_approval(board: Board, task: Task) -> None:
     if commands := unapproved(board, task):
+        ask(board, task)
         cause = f"the check `{commands[0]:.200}` came from another clone"
-        return BrainError("needs-approval", f"{cause}; ask a person to run `brain task approve {task.id}`")
-    return None
+        raise BrainError("needs-approval", f"{cause}; ask a person to run `brain task approve {task.id}`")
 
 
 def waive(board: Board, id: str, reason: str) -> Task:
     reason = wording.text(reason, "the reason for a waiver", wording.MAX_LINE)
     board.require_person("a waiver")
-    tree = describe_tree(board.root, board.env)
+    tree = {"tree": tree_digest(board.root, board.env), **describe_head(board.root, board.env)}
     with board.changing() as shelf:
         task = find(shelf, id)
         refuse(rules.why_not_touch(task, board.me) if task.evidence else None)

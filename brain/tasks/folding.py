@@ -33,7 +33,7 @@ def _apply(table: Table, receipt: Receipt) -> None:
         table.put(("uid", changed[0].uid), changed[0].id)
 
 
-TASKS = Fold("tasks", _apply, ("task.",), version=2)
+TASKS = Fold("tasks", _apply, ("task.",), version=3)
 
 
 def _changed_by(receipt: Receipt, shelf: Shelf) -> list[Task]:
@@ -178,9 +178,9 @@ def _evidence(receipt: Receipt) -> Evidence:
         CheckRun(_of(str, run["command"]), _of(int, run["exit"]), float(run["seconds"]), _of(str, run["output"]))
         for run in data["runs"]
     )
-    commit = None if data["commit"] is None else _of(str, data["commit"])
+    tree, commit, branch = (_text_or_none(data.get(name)) for name in ("tree", "commit", "branch"))
     waiver = _of(str, data["reason"]) if receipt.action == "task.waive" else None
-    return Evidence(receipt.time, receipt.actor, _of(str, data["tree"]), commit, runs, waiver)
+    return Evidence(receipt.time, receipt.actor, tree, commit, runs, waiver, branch)
 
 
 def _links(receipt: Receipt) -> list[Link]:
@@ -192,12 +192,11 @@ def _dependencies(receipt: Receipt, shelf: Shelf) -> list[Task]:
 
 
 def _by_uid(shelf: Shelf, uid: Any) -> Task | None:
-    return shelf.recorded(shelf.table.get(("uid", _of(str, uid)), ""))
+    return shelf.recorded(shelf.id_of(_of(str, uid)))
 
 
 def _worker(receipt: Receipt) -> Worker:
-    session = receipt.lineage.get("session")
-    return Worker(receipt.actor, None if session is None else _of(str, session), receipt.clone)
+    return Worker(receipt.actor, _text_or_none(receipt.lineage.get("session")), receipt.clone)
 
 
 def _without(values: tuple[Value, ...], dropped: list[Value]) -> tuple[Value, ...]:
@@ -206,6 +205,10 @@ def _without(values: tuple[Value, ...], dropped: list[Value]) -> tuple[Value, ..
 
 def _texts(data: dict[str, Any], name: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(_of(str, each) for each in _of(list, data.get(name, []))))
+
+
+def _text_or_none(value: Any) -> str | None:
+    return None if value is None else _of(str, value)
 
 
 def _of(kind: type[Value], value: Any) -> Value:

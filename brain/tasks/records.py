@@ -68,10 +68,11 @@ class Evidence(NamedTuple):
 
     time: str
     actor: str
-    tree: str  # the digest of the files when the checks began
+    tree: str | None  # the digest of the files when the checks began; none if there were no checks
     commit: str | None
     runs: tuple[CheckRun, ...]
     waiver: str | None = None  # a person's reason for doing without the checks
+    branch: str | None = None
 
     def to_json(self) -> dict[str, Any]:
         return self._asdict() | {"runs": [run._asdict() for run in self.runs]}

@@ -62,7 +62,8 @@ def fields_of(task: Task) -> Iterator[tuple[str, str]]:
 
 
 def _when(evidence: Evidence) -> str:
-    return f"({evidence.actor}, {minute(evidence.time)}, tree {evidence.tree[:SHOWN_DIGEST]})"
+    tree = f", tree {evidence.tree[:SHOWN_DIGEST]}" if evidence.tree else ""
+    return f"({evidence.actor}, {minute(evidence.time)}{tree})"
 
 
 def _indented(text: str) -> str:

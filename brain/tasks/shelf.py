@@ -28,6 +28,9 @@ class Shelf:
         task = self.recorded(id)
         return task.at(self.time) if task else None
 
+    def id_of(self, uid: str) -> str:
+        return str(self.table.get(("uid", uid), ""))
+
     def tasks(self, ids: Iterable[str]) -> list[Task]:
         return list(filter(None, map(self.get, ids)))
 

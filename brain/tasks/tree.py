@@ -11,12 +11,23 @@ from brain.git import Git, fields, open_git
 _OURS = (".brain/cache/", ".brain/state/", ".brain/.gitignore")
 
 
-def describe_tree(root: Path, env: Mapping[str, str]) -> dict[str, str | None]:
+def tree_digest(root: Path, env: Mapping[str, str]) -> str:
     git = open_git(root, env)
     contents = _as_git_sees(git, env) if git else _as_on_disk(root)
     listing = "".join(f"{contents[path]} {path}\0" for path in sorted(contents) if not path.startswith(_OURS))
-    commit = git.run("rev-parse", "--quiet", "--verify", "HEAD", no=1).strip() if git else ""
-    return {"tree": f"sha256:{sha256(os.fsencode(listing)).hexdigest()}", "commit": commit or None}
+    return f"sha256:{sha256(os.fsencode(listing)).hexdigest()}"
+
+
+def describe_head(root: Path, env: Mapping[str, str]) -> dict[str, str | None]:
+    """Unlike the digest, it costs the same however many files there are."""
+    git = open_git(root, env)
+    said = git.run("rev-parse", "HEAD", "--abbrev-ref=loose", "HEAD", "--", no=128).split() if git else []
+    commit, branch, *_ = said if said[2:] else (None, None)  # before the first commit, git stops at the first word
+    return {"commit": commit, "branch": None if branch == "HEAD" else branch}
+
+
+def describe_tree(root: Path, env: Mapping[str, str]) -> dict[str, str | None]:
+    return {"tree": tree_digest(root, env), "commit": describe_head(root, env)["commit"]}
 
 
 def _as_git_sees(git: Git, env: Mapping[str, str]) -> dict[str, str]:
@@ -31,7 +42,7 @@ def _as_git_sees(git: Git, env: Mapping[str, str]) -> dict[str, str]:
             target, algorithm = os.fsencode(os.readlink(place)), git.run("rev-parse", "--show-object-format").strip()
             blobs[path] = new(algorithm, b"blob %d\0%s" % (len(target), target)).hexdigest()
         elif place.is_dir():  # a repository of its own
-            blobs[path] = str(describe_tree(place, env)["tree"])
+            blobs[path] = tree_digest(place, env)
         elif place.is_file() and os.access(place, os.R_OK):
             files.append(path)
     hashes = git.run("hash-object", "--stdin-paths", stdin="".join(map(_quoted_line, files))).split() if files else []

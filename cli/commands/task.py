@@ -83,11 +83,12 @@ def release(
     context: typer.Context,
     id: Id,
     force: Annotated[bool, typer.Option("--force", help="Whoever holds it. Needs a person.")] = False,
+    lost: Annotated[bool, typer.Option("--lost", help="Only claims lost to another clone. Needs a person.")] = False,
     _json: Json = False,
 ) -> None:
     """Give a task back."""
     out = _open(context)
-    out.done("Released", out.board.release(id, force=force))
+    out.done("Released", out.board.release_lost(id) if lost else out.board.release(id, force=force))
 
 
 @group.command()

@@ -87,7 +87,8 @@ class Book:
             *([Action("retry", (*resume, "--retry", member.task))] if stage != "pending" else []),
             Action("show", ("fleet", "status", fleet.name, "--task", member.task)),
         ]
-        raise_item(self.ledger, Item(_item_key(fleet, member), "fleet", f"{member.task}: {problem}", actions))
+        summary = f"{member.task}: {problem}"
+        raise_item(self.ledger, Item(_item_key(fleet, member), "fleet", summary, actions, task=member.task))
         self.update(fleet, member, stage=stage, problem=problem, output=output)
 
     def _fleet(self, table: Table, name: str) -> Fleet:

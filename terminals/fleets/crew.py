@@ -11,7 +11,7 @@ from brain.git import Git
 from brain.harnesses import HARNESSES
 from brain.tasks import Board
 from brain.tasks.reading import now
-from brain.tasks.tree import describe_tree
+from brain.tasks.tree import tree_digest
 from brain.tasks.wording import plain
 from terminals.client import Terminals
 from terminals.fleets import branches
@@ -111,7 +111,8 @@ class Crew:
         elif member.stage == "rejected":
             self.book.update(fleet, member, stage="finished")
         elif member.stage == "failed" and evidence:
-            if path.exists() and describe_tree(path, self._env)["tree"] == evidence.tree:
+            is_of_its_branch = evidence.branch == fleet.branch_of(member)
+            if path.exists() and (evidence.tree == tree_digest(path, self._env) if evidence.tree else is_of_its_branch):
                 self.book.update(fleet, member, stage="finished")
             else:  # its own half-done work is not what was checked
                 self.skip(fleet, member)

@@ -149,7 +149,7 @@ class Worktrees:
         is_in_use = any(each.branch == branch for each in checkouts_of(self.root, self.env))
         if branch and not is_in_use and commit_of(self.git, HEADS + branch):
             change(self.git, "branch", "--delete", "--force", branch)
-        trust.revoke(worktree.path, self.env)
+        trust.forget_worktree(worktree.path, self.env)
         record(self._ledger, REMOVE, worktree.path, worktree.task)
         return Removal(worktree, [])
 

@@ -9,6 +9,7 @@ from brain.catalog.builtin import builtin_items
 from brain.errors import BrainError
 from brain.ledger import Ledger
 from brain.tasks import Board
+from brain.tasks.approvals import approve
 from cli.app import app
 from sdd.campaigns import Campaigns, Update
 from sdd.council import Chamber
@@ -16,6 +17,7 @@ from sdd.flows.guide import Guide
 from sdd.inbox import dismiss, inbox_items
 from sdd.resume import context_of, next_action
 from sdd.routing.phrases import COMMANDS
+from tests.brain.tasks.conftest import board_of, carry, refusal
 
 
 def check_exists(words):
@@ -72,3 +74,33 @@ def test_resume_takes_the_nearest_work(shop):
     assert "class Throttle" in context_of(project, next_action(project), 800, "text").text
     board.note(task.id, "No key.", blocks=True)
     assert next_action(project).kind == "campaign"
+
+
+def test_checks_from_another_clone_wait_in_the_inbox_once_they_are_wanted_here(repo, new_repo):
+    ada, far = board_of(repo), board_of(new_repo(), "far")
+    for id in ("held", "tried", "untouched"):
+        far.create(id, id=id, checks=["true"])
+    carry(far, ada)
+    ada.claim("held")
+    refusal(ada.complete, "tried")
+    items = inbox_items(repo.project())
+    assert [item.actions[0].command for item in items] == ["brain task approve tried", "brain task approve held"]
+    approve(board_of(repo, is_person=True), ada.get("held"), ["true"])
+    far.complete("tried")
+    carry(far, ada)
+    assert inbox_items(repo.project()) == []
+
+
+def test_a_person_clears_a_lost_claim_and_the_winner_keeps_the_task(repo, new_repo):
+    ada, far = board_of(repo), board_of(new_repo(), "far")
+    far.create("a", id="a")
+    carry(far, ada)
+    far.claim("a")
+    ada.claim("a")
+    carry(far, ada)
+    (item,) = inbox_items(repo.project())
+    assert (item.kind, item.by, item.actions[0].command) == ("claim", "ada", "brain task release a --lost")
+    check_exists(item.actions[0].arguments)
+    assert refusal(board_of(repo, "bob").release_lost, "a").code == "needs-person"
+    assert board_of(repo, "eve", is_person=True).release_lost("a").owner == "far"
+    assert inbox_items(repo.project()) == []

@@ -78,3 +78,15 @@ def test_the_digest_is_of_the_files_alone(new_repo, git):
         seen.append(digest())
     board_of(repo).create("a")
     assert len(set(seen)) == 4 and digest() == seen[-1]
+
+
+def test_a_task_without_checks_records_where_it_was_completed_and_no_digest(ada, repo):
+    def completed():
+        evidence = ada.complete(ada.create("a").id).evidence
+        return evidence.tree, evidence.commit, evidence.branch
+
+    assert completed() == (None, None, None)
+    commit = repo.write({"HEAD": ""}).commit().git("rev-parse", "HEAD", "--").split()[0]
+    assert completed() == (None, commit, "main")
+    repo.git("switch", "--quiet", "--detach")
+    assert completed() == (None, commit, None)

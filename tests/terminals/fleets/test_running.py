@@ -8,6 +8,7 @@ from brain.errors import BrainError
 from brain.policy.grants import Grants, Need
 from brain.settings import trust
 from brain.tasks import Board
+from sdd.inbox import inbox_items
 from terminals.client import Terminals
 from terminals.fleets import branches
 from terminals.fleets.records import Terms
@@ -238,3 +239,13 @@ def test_what_cannot_work_is_refused_before_anything_starts(yard, terms, options
     with pytest.raises(BrainError, match=message):
         yard.fleets().run(terms, **options)
     assert not yard.stages() and "fleet" not in yard.repo.git("branch")
+
+
+def test_a_task_in_trouble_is_one_item_of_the_inbox(yard):
+    yard.task("a", "touch a", checks=["false"])
+    yard.run()
+    (item,) = inbox_items(yard.repo.project())
+    assert (item.kind, [each.label for each in item.actions]) == (
+        "fleet",
+        ["resume", "retry", "show", "dismiss", "waive"],
+    )

@@ -186,3 +186,14 @@ def test_the_commands(app, person):
     assert app.brain("worktree", "list").stdout == "T1  brain/T1  task T1  .brain/worktrees/T1\n"
     app.write({".brain/worktrees/T1/a.txt": "x"})
     assert app.json("worktree", "remove", "--all", code=1)["kept"][0]["reasons"] == ["untracked files: a.txt"]
+
+
+def test_revoking_reaches_every_worktree_and_no_other_project(app, new_repo):
+    other = new_repo().write({".brain/config.toml": "[commands]\ntest = 'true'\n"})
+    trust.approve(other.root, app.env)
+    app.write({".brain/config.toml": "[commands]\nsetup = 'true'\n"}).commit()
+    trust.approve(app.root, app.env)
+    new = create(app)
+    assert trust.approvals_of(new.root, app.env)
+    trust.revoke(app.root, app.env)
+    assert [bool(trust.pending(each.root, app.env)) for each in (app, new, other)] == [True, True, False]
