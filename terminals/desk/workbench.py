@@ -2,15 +2,17 @@
 
 import re
 import shlex
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from brain.errors import UsageError
 from terminals.client import Terminals
 from terminals.client.launching import checked_name
+from terminals.frames import Frame
 from terminals.layout import Direction, Layout
 from terminals.records import Terminal
 
+_MOST_PRESSING_FIRST = ("needs you", "failed", "working", "lost", "waiting", "unknown", "exited 0")
 _TAKES_A_LINE = re.compile(r"\b(?:n?vim?|nano|emacs(?:client)?|micro|hx|kak)\b")
 
 
@@ -30,6 +32,26 @@ def state_of(terminal: Terminal) -> str:
     if terminal.exit_code is not None:
         return f"exited {terminal.exit_code}"
     return "lost" if terminal.pid is None else "needs you" if needs_person(terminal) else terminal.state
+
+
+def has_ended(terminal: Terminal) -> bool:
+    return terminal.pid is None or terminal.exit_code is not None
+
+
+def pressing_state(terminals: Sequence[Terminal]) -> str:
+    """The one that stands for a tab or a group."""
+    states = {"failed" if each.exit_code else state_of(each) for each in terminals}
+    return next((state for state in _MOST_PRESSING_FIRST if state in states), "unknown")
+
+
+def remark_of(frame: Frame) -> str:
+    if frame.notice and not frame.is_last:
+        return frame.notice
+    return f"{frame.scrollback - frame.top:,} lines back" if frame.top < frame.scrollback else ""
+
+
+def following(names: Sequence[str], current: str | None, step: int = 1) -> str:
+    return names[(names.index(current) + step) % len(names)] if current in names else names[0]
 
 
 class Workbench:

@@ -31,7 +31,7 @@ class Acts:
     def offer(self, action: Action, subject: str = "") -> None:
         """A list can change under a key, so the person is first shown what will run, and on what."""
         if tuple(action.arguments[:2]) == ("term", "attach"):
-            return self._window.terminals.go_to(action.arguments[-1])
+            return self._window.arrangement.go_to(action.arguments[-1])
         title = action.label[:1].upper() + action.label[1:]
         text = Text("\n").join(filter(None, [plain(subject), plain(action.command, CYAN)]))
         if action.asks:

@@ -14,17 +14,16 @@ from textual.screen import ModalScreen
 from brain.api import Listener
 from brain.context.formats import harmless
 from terminals.desk import Desk, Monitor, Topic
+from terminals.desk.errands import Errands
+from terminals.desk.workbench import following
 from terminals.events import Focus, Paste
 from terminals.tui.acts import Acts
 from terminals.tui.bar import Bar, Chip, chip_for
 from terminals.tui.choice import MENU_KEY, Choice, chosen_by
 from terminals.tui.dialogs import Confirm
-from terminals.tui.errands import Errands
 from terminals.tui.look import MUTED, PALETTE, SELECTED, THEME, URGENT, YELLOW, line, plain
 from terminals.tui.menu import Menu
-from terminals.tui.panes.choices import following
 from terminals.tui.panes.keys import keep_escapes, typing_of
-from terminals.tui.panes.stage import Stage
 from terminals.tui.panes.view import TerminalsView
 from terminals.tui.view import View
 from terminals.tui.views.browser import DecisionsView, InboxView
@@ -69,8 +68,8 @@ class Window(App[None], inherit_bindings=False):
         self.register_theme(THEME)
         self.theme, self.ansi_theme_dark = THEME.name, PALETTE
         self.desk, self.errands = desk, Errands(self.post, self.complain)
-        self.terminals, self.search, self.tasks = TerminalsView(Stage(desk.terminals)), SearchView(), TasksView()
-        self.decisions, self.inbox = DecisionsView(), InboxView()
+        self.terminals, self.search, self.tasks = TerminalsView(desk, self.errands), SearchView(), TasksView()
+        self.decisions, self.inbox, self.arrangement = DecisionsView(), InboxView(), self.terminals.arrangement
         self.views: list[View] = [self.terminals, self.search, self.tasks, self.decisions, self.inbox]
         self.view = self._last_view = self.views[0]
         self.top, self.bottom = Bar(), Bar()
@@ -157,7 +156,7 @@ class Window(App[None], inherit_bindings=False):
                 (f" {choice.key} ", style or MUTED), (f"{choice.label} ", style), (f" {count} " * bool(count), URGENT)
             )
             tabs.append(Chip(text, choice.run))
-        waiting = len(self.terminals.waiting)
+        waiting = len(self.arrangement.waiting)
         status = (
             Chip(line((f" ▲ {waiting} need{'s' * (waiting == 1)} you ", URGENT)), self._go_to_waiting)
             if waiting
@@ -181,7 +180,7 @@ class Window(App[None], inherit_bindings=False):
         return [Choice(str(n), str(view.name), partial(self.switch_to, view)) for n, view in enumerate(self.views, 1)]
 
     def _all_choices(self) -> list[Choice]:
-        waiting = [Choice("!", "Who needs you", self._go_to_waiting)] if self.terminals.waiting else []
+        waiting = [Choice("!", "Who needs you", self._go_to_waiting)] if self.arrangement.waiting else []
         return [*self.view.choices(), *waiting, *self._view_choices(), Choice("q", "Quit", self._quit)]
 
     def _takes(self, event: events.Event) -> bool:
@@ -194,7 +193,7 @@ class Window(App[None], inherit_bindings=False):
             return self._takes_right_button(event)
         is_for_terminal = self.view is self.terminals and self.view.takes_text
         if isinstance(event, events.Paste) and is_for_terminal:
-            self.terminals.type(Paste(event.text))
+            self.arrangement.type(Paste(event.text))
         elif not isinstance(event, events.Key):
             return False
         elif event.key == MENU_KEY:
@@ -202,7 +201,7 @@ class Window(App[None], inherit_bindings=False):
         elif is_for_terminal and event.key in _SCROLL_KEYS:
             self.terminals.stage.scroll_pages(_SCROLL_KEYS[event.key])
         elif is_for_terminal:
-            self.terminals.type(typing_of(event))
+            self.arrangement.type(typing_of(event))
         elif event.key == "ctrl+c" and not self.screen.get_selected_text():
             self._quit()
         elif choice := chosen_by(event, self.view.choices() if self.view.takes_text else self._all_choices()):
@@ -215,7 +214,7 @@ class Window(App[None], inherit_bindings=False):
         if self.view is not self.terminals or self.terminals.stage.wants_right_button(event):
             return False
         if name := self.terminals.stage.name_at(event):
-            self.terminals.go_to(name)
+            self.arrangement.go_to(name)
         self._open_menu(event.screen_offset)
         return True
 
@@ -223,8 +222,8 @@ class Window(App[None], inherit_bindings=False):
         self._mounting = self.push_screen(Menu(self._all_choices(), at))
 
     def _go_to_waiting(self) -> None:
-        if waiting := self.terminals.waiting:
-            self.terminals.go_to(following(waiting, self.terminals.bench.layout.focused))
+        if waiting := self.arrangement.waiting:
+            self.arrangement.go_to(following(waiting, self.arrangement.bench.layout.focused))
 
     def _quit(self) -> None:
         if not self.acts.running:
@@ -241,7 +240,7 @@ class Window(App[None], inherit_bindings=False):
                 self._problem = value
                 self.complain(value)
         elif topic == "terminals":
-            self.terminals.change()  # it may have been read before this window's last change
+            self.arrangement.change()  # it may have been read before this window's last change
         else:
             (self.tasks if topic == "tasks" else self.inbox if topic == "inbox" else self.decisions).show(value)
         self.show_bars()

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
+from terminals.desk.workbench import following, has_ended
 from terminals.events import Text
 from terminals.layout import Layout, Split
 from terminals.records import Terminal
@@ -18,12 +19,8 @@ if TYPE_CHECKING:
 RESIZE_STEP = 0.1
 
 
-def following(names: Sequence[str], current: str | None, step: int = 1) -> str:
-    return names[(names.index(current) + step) % len(names)] if current in names else names[0]
-
-
 def choices_of(view: "TerminalsView") -> list[Choice]:
-    window, (layout, terminals) = view.window, view.bench
+    window, (layout, terminals) = view.window, view.arrangement.bench
     desk = window.desk
     opening = [
         Choice("t", "New terminal", view.open),
@@ -37,27 +34,34 @@ def choices_of(view: "TerminalsView") -> list[Choice]:
     others = [each for each in terminals.values() if each.name not in tab.terminals]
 
     def prompt(title: str, value: str, work: Callable[[str], object]) -> Callable[[], None]:
-        return lambda: window.ask(Prompt(title, value=value), lambda text: view.change(partial(work, text.strip())))
+        return lambda: window.ask(
+            Prompt(title, value=value), lambda text: view.arrangement.change(partial(work, text.strip()))
+        )
 
     def retitle(title: str) -> None:
         desk.terminals.arrange(lambda layout: layout.retitle(name, title))
 
     def join(other: str) -> None:
-        view.rearrange(lambda layout: layout.split(name, other, "right"))
+        view.arrangement.rearrange(lambda layout: layout.split(name, other, "right"))
 
     offered: list[tuple[object, str, str, Callable[[], object]]] = [
         (True, "v", "Split right", lambda: view.open(direction="right")),
         (True, "s", "Split down", lambda: view.open(direction="down")),
-        (is_split, "o", "Other pane", lambda: view.go_to(following(tab.terminals, name))),
-        (is_split, "z", "Zoom", view.zoom),
-        (is_split, "+", "Grow", lambda: view.rearrange(partial(_grown, name, RESIZE_STEP))),
-        (is_split, "-", "Shrink", lambda: view.rearrange(partial(_grown, name, -RESIZE_STEP))),
-        (is_split, "b", "Break out to a tab", lambda: view.rearrange(lambda it: it.place(name, tab.group).focus(name))),
+        (is_split, "o", "Other pane", lambda: view.arrangement.go_to(following(tab.terminals, name))),
+        (is_split, "z", "Zoom", view.arrangement.zoom),
+        (is_split, "+", "Grow", lambda: view.arrangement.rearrange(partial(_grown, name, RESIZE_STEP))),
+        (is_split, "-", "Shrink", lambda: view.arrangement.rearrange(partial(_grown, name, -RESIZE_STEP))),
+        (
+            is_split,
+            "b",
+            "Break out to a tab",
+            lambda: view.arrangement.rearrange(lambda it: it.place(name, tab.group).focus(name)),
+        ),
         (others, "j", "Join another here…", lambda: _pick(view, "Show beside this one", others, join)),
-        (tabs[1:], "n", "Next tab", lambda: view.go_to(following(tabs, tab.terminals[0]))),
-        (tabs[1:], "p", "Previous tab", lambda: view.go_to(following(tabs, tab.terminals[0], -1))),
-        (groups[1:], "g", "Next group", lambda: view.go_to(following(groups, tabs[0]))),
-        (others, "l", "List terminals…", lambda: _pick(view, "Go to", [*terminals.values()], view.go_to)),
+        (tabs[1:], "n", "Next tab", lambda: view.arrangement.go_to(following(tabs, tab.terminals[0]))),
+        (tabs[1:], "p", "Previous tab", lambda: view.arrangement.go_to(following(tabs, tab.terminals[0], -1))),
+        (groups[1:], "g", "Next group", lambda: view.arrangement.go_to(following(groups, tabs[0]))),
+        (others, "l", "List terminals…", lambda: _pick(view, "Go to", [*terminals.values()], view.arrangement.go_to)),
         (True, ",", "Rename tab…", prompt("The tab's title", tab.title, retitle)),
         (True, "m", "Move to group…", prompt("Move to group", tab.group, partial(desk.workbench.move_tab, name))),
         (
@@ -74,20 +78,21 @@ def choices_of(view: "TerminalsView") -> list[Choice]:
         ),
         (True, "pageup", "Scroll back", lambda: view.stage.scroll_pages(-1)),
         (True, "pagedown", "Scroll on", lambda: view.stage.scroll_pages(1)),
-        (_has_ended(terminal), "R", "Open a shell here", lambda: view.start(partial(desk.workbench.reopen, name))),
+        (
+            has_ended(terminal),
+            "R",
+            "Open a shell here",
+            lambda: view.arrangement.start(partial(desk.workbench.reopen, name)),
+        ),
         (True, "x", "Close terminal", lambda: _close(view, terminal)),
-        (True, MENU_KEY, "Send Ctrl-\\", lambda: view.type(Text("\x1c"))),
+        (True, MENU_KEY, "Send Ctrl-\\", lambda: view.arrangement.type(Text("\x1c"))),
     ]
     return opening + [Choice(key, label, run) for applies, key, label, run in offered if applies]
 
 
-def _has_ended(terminal: Terminal) -> bool:
-    return terminal.pid is None or terminal.exit_code is not None
-
-
 def _close(view: "TerminalsView", terminal: Terminal) -> None:
-    close = partial(view.change, partial(view.window.desk.terminals.close, terminal.name))
-    if _has_ended(terminal):
+    close = partial(view.arrangement.change, partial(view.window.desk.terminals.close, terminal.name))
+    if has_ended(terminal):
         return close()
     question = Confirm(f"Close {terminal.name}?", plain(f"This ends `{terminal.command}` and all that it started."))
     return view.window.ask(question, lambda _: close())

@@ -6,14 +6,14 @@ from functools import partial
 from rich.text import Text
 
 from terminals.desk import Bench, needs_person, state_of
-from terminals.frames import Frame
+from terminals.desk.workbench import pressing_state
 from terminals.records import Terminal
 from terminals.tui.bar import Chip
 from terminals.tui.look import BLUE, CYAN, GREEN, MAGENTA, MUTED, RAISED, RED, YELLOW, line
 
 WIDEST_TAB = 28
 
-# The most pressing first. Each has a shape of its own, for those who see no colour.
+# Each has a shape of its own, for those who see no colour.
 _MARKS = {
     "needs you": ("▲", f"bold {YELLOW}"),
     "failed": ("✗", RED),
@@ -26,8 +26,7 @@ _MARKS = {
 
 
 def _mark(terminals: Sequence[Terminal]) -> tuple[str, str]:
-    states = {"failed" if each.exit_code else state_of(each) for each in terminals}
-    return next((mark for state, mark in _MARKS.items() if state in states), _MARKS["unknown"])
+    return _MARKS[pressing_state(terminals)]
 
 
 def description(terminal: Terminal, *, is_focused: bool = False, remark: str = "") -> Text:
@@ -41,12 +40,6 @@ def description(terminal: Terminal, *, is_focused: bool = False, remark: str = "
         (f"  by {terminal.opened_by}" if terminal.opened_by else "", MUTED),
         (f"  {terminal.title or terminal.command}", MUTED),
     )
-
-
-def remark_of(frame: Frame) -> str:
-    if frame.notice and not frame.is_last:
-        return frame.notice
-    return f"{frame.scrollback - frame.top:,} lines back" if frame.top < frame.scrollback else ""
 
 
 def tab_chips(bench: Bench, go_to: Callable[[str], object]) -> Iterator[Chip]:

@@ -16,13 +16,14 @@ from textual.widget import Widget
 
 from terminals.client import Terminals, Viewer
 from terminals.desk import Bench
+from terminals.desk.workbench import remark_of
 from terminals.events import Event, Focus, Mouse
 from terminals.frames import Frame
 from terminals.layout import Layout
 from terminals.records import Terminal
 from terminals.tui.look import BACKGROUND, MUTED, PANEL, RAISED, TEXT, line
 from terminals.tui.panes.geometry import Box, Divider, parts_of
-from terminals.tui.panes.labels import description, remark_of
+from terminals.tui.panes.labels import description
 from terminals.tui.panes.painting import GROUND, row_of
 
 _BUTTONS: dict[int, Any] = {1: "left", 2: "middle", 3: "right"}

@@ -136,4 +136,4 @@ class SearchView(View):
         self._kinds.show(chips, [Chip(line((f"{self._count} ", MUTED)))])
 
     def _edit(self, hit: Passage) -> None:
-        self.window.terminals.start(partial(self.window.desk.workbench.edit, hit.path, hit.start_line))
+        self.window.arrangement.start(partial(self.window.desk.workbench.edit, hit.path, hit.start_line))

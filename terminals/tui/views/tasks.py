@@ -45,8 +45,8 @@ class TasksView(View):
         new = Choice("c", "create task", partial(window.acts.offer, NEW_TASK))
         if not (task := self._column.current):
             return [new]
-        bound = [name for name, terminal in window.terminals.bench.terminals.items() if terminal.task == task.id]
-        visit = partial(window.terminals.go_to, bound[0]) if bound else partial(window.terminals.open, task=task.id)
+        bound = [name for name, terminal in window.arrangement.bench.terminals.items() if terminal.task == task.id]
+        visit = partial(window.arrangement.go_to, bound[0]) if bound else partial(window.terminals.open, task=task.id)
         return [
             new,
             Choice("t", "terminal", visit),

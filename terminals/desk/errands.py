@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any, TypeVar
 
-from terminals.desk import message_of
+from terminals.desk.monitor import message_of
 
 Result = TypeVar("Result")
 
