@@ -22,3 +22,7 @@ class UsageError(BrainError):
 
 class SkipFile(Exception):
     """One file cannot be indexed. The message is the reason that `brain status` lists."""
+
+
+class MissingGrammar(SkipFile):
+    """The fault is the installation's, so the file is tried again though it is unchanged."""

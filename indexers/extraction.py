@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from hashlib import sha256
 from typing import NamedTuple
 
-from brain.errors import SkipFile
+from brain.errors import MissingGrammar, SkipFile
 from brain.records import Document
+from brain.stamps import UNSETTLED
 from brain.store.repository import Deferred, Revision
 from brain.store.rows import rows_of
 from indexers.code import read_code
@@ -52,6 +53,8 @@ def _revision(job: Job, file: Suspect) -> Revision:
         document = _document(file.path, text, job)
         document = document._replace(warnings=[*warnings, *document.warnings])
         return Revision(file.path, file.stamp, digest, rows_of(file.path, text, document))
+    except MissingGrammar as reason:
+        return Revision(file.path, UNSETTLED, "", skipped=str(reason))
     except SkipFile as reason:
         return Revision(file.path, file.stamp, "", skipped=str(reason))
     except Exception as error:  # a fault in an indexer costs this file only

@@ -4,6 +4,7 @@ import re
 import time
 from bisect import bisect_right
 from collections import defaultdict
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, partial
 from importlib import import_module, resources
@@ -13,7 +14,7 @@ from typing import Any, cast
 import tree_sitter
 from tree_sitter import Node
 
-from brain.errors import SkipFile
+from brain.errors import MissingGrammar, SkipFile
 from indexers.code.language import Language
 from indexers.code.recovery import is_damaged, recover
 
@@ -88,12 +89,12 @@ def _load_grammar(language: Language) -> tree_sitter.Language:
 
         return get_language(cast(Any, module))
     except (ImportError, LookupError) as error:
-        raise SkipFile(f"the {language.name} grammar ({module}) is missing; reinstall brain") from error
+        raise MissingGrammar(f"the {language.name} grammar ({module}) is missing; reinstall brain") from error
 
 
 def _best_tree(language: Language, grammar: tree_sitter.Language, source: bytes) -> Node:
     """All the parses of a file share one deadline."""
-    parse = partial(_parse, grammar, time.monotonic() + MAX_PARSE_SECONDS)
+    parse = partial(_parse, grammar, _timer(MAX_PARSE_SECONDS))
     root = parse(source)
     _check_nesting(root)
     if not root.has_error:
@@ -107,20 +108,26 @@ def _best_tree(language: Language, grammar: tree_sitter.Language, source: bytes)
     return root
 
 
+def _timer(seconds: float) -> Callable[..., bool]:
+    """Only this thread's own work counts, so that a busy machine or a stopped process costs no file."""
+    by_clock, by_work = time.monotonic() + seconds, time.thread_time() + seconds
+    return lambda *_: time.monotonic() > by_clock and time.thread_time() > by_work  # the clock is cheaper to read
+
+
 def _run(query: tree_sitter.Query, root: Node) -> list[tuple[int, Match]]:
-    deadline = time.monotonic() + MAX_QUERY_SECONDS
-    matches = tree_sitter.QueryCursor(query).matches(root, progress_callback=lambda _: time.monotonic() > deadline)
-    if time.monotonic() > deadline:
+    is_late = _timer(MAX_QUERY_SECONDS)
+    matches = tree_sitter.QueryCursor(query).matches(root, progress_callback=is_late)
+    if is_late():
         raise SkipFile(f"took more than {MAX_QUERY_SECONDS} seconds to find its definitions")
     return matches
 
 
-def _parse(grammar: tree_sitter.Language, deadline: float, source: bytes) -> Node:
+def _parse(grammar: tree_sitter.Language, is_late: Callable[..., bool], source: bytes) -> Node:
     try:
         # Only a parse that reads through a callback can be stopped.
         tree = tree_sitter.Parser(grammar).parse(
             lambda offset, _: source[offset : offset + _READ_BYTES],
-            progress_callback=lambda *_: time.monotonic() > deadline,
+            progress_callback=is_late,
         )
     except ValueError as error:
         raise SkipFile(f"took more than {MAX_PARSE_SECONDS} seconds to parse") from error

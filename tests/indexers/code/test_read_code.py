@@ -1,4 +1,5 @@
 import random
+from itertools import count
 
 import pytest
 
@@ -100,6 +101,11 @@ def test_a_slow_parse_is_refused(monkeypatch):
     monkeypatch.setattr(syntax, "MAX_PARSE_SECONDS", -1)
     with pytest.raises(SkipFile, match="to parse"):
         read(CART * 50)
+
+
+def test_time_spent_waiting_for_a_core_does_not_count(monkeypatch):
+    monkeypatch.setattr(syntax.time, "monotonic", count(step=60).__next__)
+    assert read(CART * 50).symbols
 
 
 def test_a_missing_grammar_is_named():
