@@ -73,7 +73,8 @@ def cache_folder(root: Path, env: Mapping[str, str]) -> Path:
             folder.mkdir(parents=True, exist_ok=True)
             entries = {entry.name: entry.is_file(follow_symlinks=False) for entry in os.scandir(folder)}
             if all(entries.values()) and os.access(folder, os.W_OK):
-                if ".gitignore" not in entries:
+                # A full disk leaves it empty.
+                if ".gitignore" not in entries or not (folder / ".gitignore").stat().st_size:
                     (folder / ".gitignore").write_text("*\n")
                 return folder
     folder = user_cache_folder(env) / "brain" / sha256(os.fsencode(root)).hexdigest()[:32]

@@ -119,9 +119,10 @@ def plant_seed(home: Home) -> None:
 
 def _hide(home: Home) -> None:
     """The ignore file serves where `.git` is read-only and beats a project's `!*/`. The exclude outlives a clean."""
-    new_file = os.O_WRONLY | os.O_CREAT | os.O_EXCL
-    with suppress(FileExistsError), opened(f"{home.checkout}/.brain/.gitignore", new_file) as file:
-        os.write(file, b"/.gitignore\n/state/\n")
+    ignore_file = f"{home.checkout}/.brain/.gitignore"
+    if not os.path.lexists(ignore_file) or not os.lstat(ignore_file).st_size:  # a full disk leaves it empty
+        with opened(ignore_file, os.O_WRONLY | os.O_CREAT) as file:
+            os.write(file, b"/.gitignore\n/state/\n")
     if home.git_folder:
         with suppress(OSError):
             exclude(home, EXCLUDED)
