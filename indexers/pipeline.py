@@ -86,7 +86,7 @@ def complete_graph(store: Store, workers: Workers, listener: Listener) -> None:
 
     while deferred := repository.deferred_sources(store.db):
         _read_facts(store, deferred, workers, listener)
-    update_graph(store, workers)
+    update_graph(store, workers, listener)
 
 
 def _read_facts(store: Store, deferred: list[Deferred], workers: Workers, listener: Listener) -> None:

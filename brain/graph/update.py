@@ -6,24 +6,29 @@ from pathlib import Path
 
 import apsw
 
+from brain.listener import Listener
 from brain.store import Store, graph
 from brain.workers import Workers, batched
 
 FILES_PER_BATCH = 750  # each batch works out anew what its files share, so they are large
 
 
-def update_graph(store: Store, workers: Workers) -> None:
+def update_graph(store: Store, workers: Workers, listener: Listener) -> None:
     """Resolve what is pending, in one transaction. The caller holds the writer lock."""
     if not graph.has_work(store.db):
         return
     with store.writing():
-        batches = batched(stale_sources(store.db), FILES_PER_BATCH)
+        done, stale = 0, stale_sources(store.db)
+        batches = batched(stale, FILES_PER_BATCH)
+        listener.progress("Linking calls", done, len(stale))
         if len(batches) > 1 and workers.count:
             results = workers.map(partial(_resolve_apart, store.path), batches)
         else:
             results = (_resolve(store.db, batch) for batch in batches)
         for resolutions in results:
             graph.put_resolutions(store.db, resolutions)
+            done += len(resolutions)
+            listener.progress("Linking calls", done, len(stale))
         graph.finish_work(store.db)
 
 

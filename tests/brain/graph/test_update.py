@@ -4,6 +4,7 @@ import pytest
 
 from brain.graph import update
 from brain.graph.update import stale_sources, update_graph
+from brain.listener import Listener
 from brain.store import Store, graph
 from brain.store.graph import named_edges
 from brain.workers import Workers
@@ -129,8 +130,11 @@ def test_workers_resolve_as_the_caller_does(taxes, monkeypatch):
     assert stale_paths(taxes) == ["later.py", "pay.py"]
     monkeypatch.setattr(update, "FILES_PER_BATCH", 1)
     store = Store.open(taxes.root / CACHE_FOLDER / "brain.db")
+    steps, listener = [], Listener()
+    listener.progress = lambda stage, done, total: steps.append((done, total))
     with Workers(2) as workers:
-        update_graph(store, workers)
+        update_graph(store, workers, listener)
+    assert steps == [(0, 2), (1, 2), (2, 2)]
     assert not graph.has_work(store.db)
     store.close()
     assert callees(taxes) == [("pay", "rate"), ("pay", "run")]
