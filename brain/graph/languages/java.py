@@ -1,6 +1,7 @@
 """Java's packages, conversions and collections. Files are found by the package that they declare, wherever they lie."""
 
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from typing import ClassVar
@@ -12,6 +13,7 @@ from brain.graph.values import TYPE, Value, foreign, module
 from brain.store.ids import first_id
 
 _NUMBERS = {"byte": "Byte", "short": "Short", "int": "Integer", "long": "Long", "float": "Float", "double": "Double"}
+_SOURCE_SET = re.compile(r"(?<![^/])src/(?:test$|[^/]+(?=/java$))")  # each sees the main one
 _ANY_VALUE = ("Comparable", "Serializable", "Object")
 _ON_ELEMENTS = "forEach filter map flatMap anyMatch allMatch noneMatch removeIf ifPresent peek mapToInt takeWhile"
 _GIVE_ELEMENT = "get remove next previous peek poll pop getFirst getLast orElse orElseGet orElseThrow getValue"
@@ -64,7 +66,9 @@ class JavaRules(Rules):
     def neighbours(self, project: Project, file: File, name: str) -> Iterable[str]:
         """Where several modules of a build define the name, the nearest is meant."""
         if not file.facts.package:
-            return [path for path in project.files_named(f"{name}.java") if folder_of(path) == folder_of(file.path)]
+            folders = folder_of(file.path), _SOURCE_SET.sub("src/main", folder_of(file.path))
+            named = project.files_named(f"{name}.java")
+            return [path for folder in dict.fromkeys(folders) for path in named if folder_of(path) == folder]
         paths = (project.remember(_types_in, file.facts.package) or {}).get(name, ())
         return sorted(paths, key=lambda path: -len(posixpath.commonpath([path, file.path])))
 

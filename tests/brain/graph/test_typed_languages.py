@@ -411,3 +411,14 @@ def test_a_file_imports_and_mentions_what_it_uses(repo, path, wanted):
 def test_go_prefers_the_definition_of_a_usual_build(repo):
     edges = edges_of(repo, {**GO_LIBRARY, "main.go": "package main\nfunc main() { open() }\n"})
     assert [edge.target_path for edge in edges if edge.kind == "calls"] == ["b.go"]
+
+
+@pytest.mark.parametrize("layout", ["src/{}/java", "shop/src/{}/java", "src/{}"])
+def test_javas_default_package_spans_the_source_sets_of_one_module(repo, layout):
+    main, test = layout.format("main"), layout.format("test")
+    files = {
+        f"{main}/Cart.java": "class Cart { static void add() { Fake.make(); } }\n",
+        f"{test}/Fake.java": "class Fake { static void make() { Cart.add(); } } //> Cart.add\n",
+        "other/src/test/java/Far.java": "class Far { void go() { Cart.add(); } }\n",
+    }
+    check_calls(repo, files)
