@@ -60,7 +60,7 @@ class Packer:
             waiting = self._fill(page, waiting, related if current == 1 else [])
             if not page.items:
                 break
-        items = page.items if page else []
+        items = page.in_reading_order() if page else []
         if not waiting:
             return self._form.pack(items, Remainder())
         if self._budget.overflow == "reject":

@@ -31,6 +31,13 @@ class Page:
     def holds(self, path: str, span: Span) -> bool:
         return self._shown[path].issuperset(range(span[0], span[1] + 1))
 
+    def in_reading_order(self) -> list[Passage]:
+        """Best first, but the parts of one definition together and in the order of their lines."""
+        wholes: defaultdict[tuple[str, str | int], list[Passage]] = defaultdict(list)
+        for position, item in enumerate(self.items):
+            wholes[item.path, item.symbol or position].append(item)
+        return [part for parts in wholes.values() for part in sorted(parts, key=lambda part: part.start_line)]
+
     def add(self, passages: Sequence[Passage], allowance: int) -> bool:
         """Add all of them if they cost at most `allowance` and fit, or else none."""
         cost = sum(map(self.form.cost, passages))

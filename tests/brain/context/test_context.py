@@ -148,3 +148,14 @@ def test_a_cut_keeps_the_code_rather_than_a_long_doc_string(repo):
     repo.write({"a.py": f'def bounce(url):\n    """Send away.\n\n{doc}    """\n    return Response(302, url)\n'})
     texts = [item.text for item in repo.project().context("redirect", budget=250).items]
     assert texts == ["def bounce(url):", "    return Response(302, url)"]
+
+
+def test_the_parts_of_one_function_stand_together_and_in_order(repo):
+    steps = [f"    step_{n} = advance({n})\n" for n in range(400)]
+    steps[100], steps[300] = "    okapi()\n", "    okapi(zebra, tapir)\n"
+    repo.write({"a.py": "def long():\n" + "".join(steps), "b.py": "def short():\n    okapi(zebra)\n"})
+    items = repo.project().context("okapi zebra tapir", budget=900).items
+    parts = [(position, item.start_line) for position, item in enumerate(items) if item.symbol == "long"]
+    positions, lines = zip(*parts, strict=True)
+    assert len(parts) == positions[-1] - positions[0] + 1 == 3
+    assert list(lines) == sorted(lines)
