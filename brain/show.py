@@ -15,6 +15,7 @@ from brain.lookup import Ambiguous, NotFound, Place, find_file, find_symbol
 from brain.notes import Links
 from brain.passages import Passage, cut_passage
 from brain.store.query import Query, Source
+from vault.links import link_key
 
 DEFAULT_TOKENS = 4000
 _LINES = re.compile(r"(.+):(\d{1,9})(?:-(\d{1,9}))?", re.S)
@@ -47,6 +48,8 @@ def find_note(query: Query, place: Place, vault: str, name: str) -> Source:
     if source := find_file(query, place, name):
         return source
     labelled = query.sources_labelled(name)
+    # As in a link, a file's name goes before another note's title or alias.
+    labelled = [source for source in labelled if link_key(source.path) == link_key(name)] or labelled
     if len(labelled) > 1:
         raise Ambiguous(name, [source.path for source in labelled])
     if labelled:

@@ -64,3 +64,8 @@ def test_links_and_backlinks_follow_the_files(shop):
     assert [(link.source, link.anchor) for link in incoming] == [("docs/Plan.md", "Risks")]
     assert shop.project().links("Plan")[0][1].target is None
     assert shop.write({"docs/Later.md": "soon\n"}).project().links("Plan")[0][1].target == "docs/Later.md"
+
+
+def test_a_notes_file_name_goes_before_anothers_alias(shop):
+    shop.write({"docs/Acceso.md": "---\naliases: [Login]\n---\nHola.\n"})
+    assert shop.project().show("login").items[0].path == "docs/Login.md"
