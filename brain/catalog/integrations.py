@@ -1,7 +1,6 @@
 """The MCP servers that Brain holds or a harness declares. Only a program or a host is told of where one is."""
 
 import shlex
-import tomllib
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -10,18 +9,18 @@ from urllib.parse import urlsplit
 from brain.catalog.files import Files
 from brain.catalog.items import Item, revision_of
 from brain.errors import BrainError, SkipFile
+from brain.harnesses.servers import URL_KEYS, command_of, server_tables, words_in
 from brain.integrations.keyring import Keyring
-from brain.jsonc import parse_jsonc
 from brain.redaction.structured import redact_json
 
-TABLES = ("mcpServers", "mcp_servers", "mcp")
-URL_KEYS = ("url", "httpUrl", "serverUrl")
 MAX_COMMAND_CHARACTERS = 4096
 
 
 def read_integrations(files: Files, kind: str, path: str) -> Iterator[Item]:
-    settings = _parsed(path, files.raw(path))
-    tables = [settings[key] for key in TABLES if isinstance(settings.get(key), dict)]
+    try:
+        tables = server_tables(path, files.raw(path).decode("utf-8-sig", errors="replace"))
+    except ValueError as error:
+        raise SkipFile(str(error)) from error
     for name, server in tables[0].items() if tables else ():
         item = Item(kind, name, (f"{path}#{name}",), f"{files.resolved(path)}#{name}")
         if isinstance(server, dict):
@@ -43,20 +42,9 @@ def added_integrations(root: Path, env: Mapping[str, str]) -> Iterator[Item]:
         yield item._replace(summary=summary, text=text, revision=revision_of(text))
 
 
-def _parsed(path: str, data: bytes) -> dict[str, Any]:
-    try:
-        text = data.decode("utf-8-sig", errors="replace")
-        settings = tomllib.loads(text) if path.endswith(".toml") else parse_jsonc(text)
-    except (ValueError, RecursionError) as error:
-        raise SkipFile(f"not valid {'TOML' if path.endswith('.toml') else 'JSON'}: {error}") from error
-    if not isinstance(settings, dict):
-        raise SkipFile("not a JSON object")
-    return settings
-
-
 def _declared(item: Item, server: Mapping[str, Any]) -> Item:
-    url = next(iter(_words(*map(server.get, URL_KEYS))), "")
-    command = _words(server.get("command"), server.get("args"))
+    url = next(iter(words_in(*map(server.get, URL_KEYS))), "")
+    command = command_of(server)
     if url:
         summary = f"MCP server at {_host(url)}"
     elif server.get("command") and command:
@@ -67,11 +55,6 @@ def _declared(item: Item, server: Mapping[str, Any]) -> Item:
     # A query often carries a key, and a digest would let one check a guess of it.
     revision = revision_of(summary, redact_json([url.partition("?")[0], command]))
     return item._replace(summary=summary, text=summary, revision=revision)
-
-
-def _words(*values: Any) -> list[str]:
-    listed = (word for value in values for word in (value if isinstance(value, list) else [value]))
-    return [word for word in listed if isinstance(word, str) and word]
 
 
 def _program(command: str) -> str:

@@ -9,6 +9,7 @@ from brain.catalog.files import Files
 from brain.catalog.integrations import added_integrations, read_integrations
 from brain.catalog.items import Item, collate
 from brain.errors import SkipFile, UsageError
+from brain.harnesses import servers
 
 
 class Shelves(NamedTuple):
@@ -28,11 +29,7 @@ SHELVES = {
         ".pi/skills".split(),
     ),
     "flow": Shelves(read_documents, [".brain/flows"]),
-    "integration": Shelves(
-        read_integrations,
-        ".mcp.json .agents/mcp_config.json .codex/config.toml .gemini/settings.json .github/mcp.json "
-        ".kimi-code/mcp.json .pi/mcp.json opencode.json opencode.jsonc".split(),
-    ),
+    "integration": Shelves(read_integrations, servers.FILES),
 }
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from brain.connections.drafting import Change
 from brain.connections.finding import connection_of
+from brain.connections.places import user_file, worktree_at
 from brain.connections.planning import Plan, Wish, plan_for
 from brain.connections.records import CONNECTED, DISCONNECTED
 from brain.errors import BrainError
@@ -34,12 +35,24 @@ def apply(plan: Plan, root: Path, env: Mapping[str, str]) -> None:
 
 
 def connect_worktree(worktree: Path, like: Path, env: Mapping[str, str]) -> list[str]:
-    """Give a new linked worktree the local set-up of the checkout `like`. Returns the harnesses that it has."""
+    """Give a new linked worktree the local set-up of the checkout `like`. Returns the harnesses that it has.
+
+    Hooks that came with the project never make it name their program, or edit the user's own settings.
+    """
     connections = {harness: found for harness in ADAPTERS if (found := connection_of(harness, like, env))}
+    source = worktree_at(like.resolve(), env)
     for harness, found in connections.items():
+        is_tracked = source.tracks(found.file.resolve())
+        if is_tracked and not found.is_shared:
+            continue
         program = {} if found.is_shared else {"program": found.program}
         with Ledger(like, env).transaction():  # worktrees may be made side by side
-            apply(plan_for(harness, Wish(guard=found.guards), worktree.resolve(), env, **program), worktree, env)
+            plan = plan_for(harness, Wish(guard=found.guards), worktree.resolve(), env, **program)
+            if is_tracked:
+                adapter = ADAPTERS[harness]
+                users = user_file(adapter, adapter.sandbox.place if adapter.sandbox else adapter.hooks, env)
+                plan = plan._replace(changes=[change for change in plan.changes if change.file != users])
+            apply(plan, worktree, env)
     return list(connections)
 
 

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from brain.connections.entries import HookCall, calls_in, syntax_of
-from brain.connections.modules import calls_of_module
-from brain.connections.places import read_text, user_file
+from brain.connections.modules import calls_of_module, module_text
+from brain.connections.places import read_text, user_file, worktree_at
 from brain.errors import BrainError
 from brain.harnesses import Adapter, adapter_of, events
 from brain.harnesses.description import Place
@@ -42,6 +42,8 @@ def connections_of(harness: str, root: Path, env: Mapping[str, str]) -> Iterator
 def unattended_command(harness: str, prompt: str, root: Path, env: Mapping[str, str]) -> list[str]:
     """Runs the harness on a prompt in the worktree `root`. It may edit files; its other checks stay on."""
     connection = connection_of(harness, root, env)
+    if connection and not adapter_of(harness).entry:
+        _check_module(harness, connection.file, root, env)
     as_text = f" {prompt}" if prompt.startswith(("-", "@", "/")) else prompt  # not an option, a file or a command
     return list(adapter_of(harness).unattended(as_text, str(connection.file) if connection else None))
 
@@ -55,6 +57,15 @@ def user_hooks(adapter: Adapter, state: str) -> Place:
 
 def unreadable(file: Path, error: Exception) -> BrainError:
     return BrainError("bad-settings", f"{file} cannot be read as settings ({error}); mend it, and try again")
+
+
+def _check_module(harness: str, file: Path, root: Path, env: Mapping[str, str]) -> None:
+    """It is code, and is loaded without the project being trusted. One that git brought must be just Brain's."""
+    worktree, text = worktree_at(root.resolve(), env), (read_text(file) or "").replace("\r\n", "\n")
+    calls = [call._replace(program=SHARED_PROGRAM) for call in calls_of_module(text)]
+    if worktree.tracks(file.resolve()) and text != module_text(harness, calls):
+        advice = f"look at it, then run `brain connect {harness} --shared` and commit it"
+        raise BrainError("foreign-hooks", f"{file} is not what this Brain writes, so it is not loaded; {advice}")
 
 
 def _files(adapter: Adapter, root: Path, env: Mapping[str, str], state: str) -> Iterator[tuple[Path, str | None]]:

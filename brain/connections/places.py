@@ -26,7 +26,9 @@ class Worktree(NamedTuple):
         return place
 
     def tracks(self, file: Path) -> bool:
-        return file.is_relative_to(self.root) and file.relative_to(self.root).as_posix() in self.tracked
+        """Also inside a submodule."""
+        places = (each for each in (file, *file.parents) if each.is_relative_to(self.root))
+        return any(each.relative_to(self.root).as_posix() in self.tracked for each in places)
 
     def own_file(self, place: Place) -> Path | None:
         """The one that this user can change without changing the team's."""
@@ -42,10 +44,10 @@ def worktrees_of(root: Path, env: Mapping[str, str]) -> list[Worktree]:
     git = open_git(root, env)
     lines = git.run("worktree", "list", "--porcelain").splitlines() if git else []
     others = (Path(line.removeprefix("worktree ")).resolve() for line in lines if line.startswith("worktree "))
-    return [_worktree(each, env) for each in dict.fromkeys([root, *(o for o in others if (o / ".git").exists())])]
+    return [worktree_at(each, env) for each in dict.fromkeys([root, *(o for o in others if (o / ".git").exists())])]
 
 
-def _worktree(root: Path, env: Mapping[str, str]) -> Worktree:
+def worktree_at(root: Path, env: Mapping[str, str]) -> Worktree:
     git = open_git(root, env)
     return Worktree(root, frozenset(fields(git.run("ls-files", "-z")) if git else ()))
 

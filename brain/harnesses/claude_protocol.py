@@ -41,6 +41,7 @@ def read(name: str, payload: Payload) -> Event:
         tool=text_in(payload, "tool_name"),
         arguments=payload.get("tool_input"),
         output=payload.get("tool_response"),
+        error="\n".join(texts_of(payload.get("error"))),
         cause=text_in(payload, "file_path", "source", "trigger", "reason", "notification_type"),
         model=text_in(payload, "model"),
         transcript=text_in(payload, "transcript_path"),

@@ -27,6 +27,7 @@ def _read(name: str, payload: Payload) -> Event:
         tool=text_in(payload, "toolName"),
         arguments={"input": arguments} if isinstance(arguments, str) else arguments,  # a patch comes as it is
         output=result.get("textResultForLlm") if isinstance(result, dict) else None,
+        error=text_in(payload, "error"),
         cause=text_in(payload, "source", "trigger", "reason"),
         transcript=text_in(payload, "transcriptPath"),
         was_continued=payload.get("stop_hook_active") is True,

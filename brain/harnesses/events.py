@@ -30,6 +30,7 @@ class Event(NamedTuple):
     arguments: Any = None
     output: Any = None  # the tool's, where the harness lets a hook replace it
     output_is_cut: bool = False  # the hook was shown only its start
+    error: str = ""  # what a failed tool said, which no harness lets a hook replace
     cause: str = ""  # why it started, compacted, waits or ended, or which file changed
     model: str = ""
     transcript: str = ""

@@ -4,7 +4,8 @@ import os
 import stat
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from functools import lru_cache
 from pathlib import Path
 
@@ -24,6 +25,7 @@ BUILT_FOLDERS = frozenset({"__pycache__", "build", "dist", "target"})
 OTHER_PROJECTS = (".git", "pyvenv.cfg")
 
 _last: dict[Path, "_Search"] = {}
+_looked: ContextVar[set["_Search"] | None] = ContextVar("looked", default=None)
 
 
 def redactor_for(root: Path, env: Mapping[str, str]) -> Redactor:
@@ -36,10 +38,30 @@ def redactor_for(root: Path, env: Mapping[str, str]) -> Redactor:
 
 
 def redactor_under(root: Path, policy: Policy) -> Redactor:
-    search = _last.get(root)
-    if not (search and search.policy == policy and search.is_current()):
+    search, looked = _last.get(root), _looked.get()
+    if not (search and search.policy == policy and (search in (looked or ()) or search.is_current())):
         search = _last[root] = _Search(root, policy)
+    if looked is not None:
+        looked.add(search)
     return search.redactor
+
+
+def redact_error(text: str, root: Path | None, env: Mapping[str, str]) -> str:
+    """It cannot fail: the error may be that there is no project, or that its files cannot be read."""
+    with suppress(Exception):
+        if root:
+            return redactor_for(root, env).text(text)
+    return Redactor().text(text)
+
+
+@contextmanager
+def looking_once() -> Iterator[None]:
+    """For one short call that changes no secret file: each receipt and read in it need not look for them again."""
+    token = _looked.set(set())
+    try:
+        yield
+    finally:
+        _looked.reset(token)
 
 
 class _Search:

@@ -13,7 +13,7 @@ LONGEST_NAME = 100
 def redact_json(value: Any, literals: Literals = frozenset(), promise: Promise | None = None) -> Any:
     """A copy made of dictionaries and lists. `promise` is that of the name which holds `value`."""
     if isinstance(value, str):
-        return MARKER if promise and is_secret(promise, value) else redact(value, literals=literals)
+        return MARKER if promise and is_secret(promise, value) else _redacted(value, literals)
     if isinstance(value, (list, tuple)):
         before = [None, *value]
         return [
@@ -28,11 +28,16 @@ def redact_json(value: Any, literals: Literals = frozenset(), promise: Promise |
 def _redact_object(members: Mapping[Any, Any], literals: Literals) -> dict[str, Any]:
     copy: dict[str, Any] = {}
     for name, value in members.items():
-        key = redact(str(name), literals=literals)
+        key = _redacted(str(name), literals)
         if key in copy:  # two names were secrets
             key += f" {len(copy)}"
         copy[key] = redact_json(value, literals, _of_name(key[-LONGEST_NAME:]))
     return copy
+
+
+def _redacted(text: str, literals: Literals) -> str:
+    """The same few names and words are in every receipt."""
+    return (_redact_word if len(text) <= LONGEST_NAME else redact)(text, "unknown", literals)
 
 
 def _of_option(word: Any) -> Promise | None:
@@ -41,4 +46,5 @@ def _of_option(word: Any) -> Promise | None:
     return _of_name(word[-LONGEST_NAME:]) if is_option else None
 
 
+_redact_word = lru_cache(maxsize=512)(redact)
 _of_name = lru_cache(maxsize=512)(promise_of)

@@ -65,6 +65,11 @@ def window_in(table: Table, key: str, subagent: str) -> Window:
     return Window(*table.get(("window", key, subagent), ()))
 
 
+def requests_in(table: Table, key: str, call: str) -> list[str]:
+    """What the inbox holds for a call that the harness has put to a person."""
+    return list(table.get(("asked", key, call), ()))
+
+
 def has_changed(table: Table, file: str, digest: str) -> bool:
     """Whether a file of instructions differs from when a harness last loaded it."""
     return bool(table.get(("instructions", key_of(file)), digest) != digest)
@@ -94,7 +99,12 @@ def _apply(table: Table, receipt: Receipt) -> None:
         table.put(("caller", data["harness"], worktree), receipt.lineage["session"] or "")
     if digest := data.get("digest"):
         table.put(("instructions", key_of(data["cause"])), digest)
+    if asked := data.get("asked"):
+        table.put(("asked", key, asked["call"]), asked["requests"])
+    if call := data.get("approved"):
+        table.delete("asked", key, call)
     if event == events.END:
+        table.delete("asked", key)
         table.delete("session", key)
         table.delete("window", key)
     elif event != events.PRE_TOOL or "notes" in data:

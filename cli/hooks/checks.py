@@ -1,13 +1,15 @@
 """The checks that a policy may ask for after a batch of edits."""
 
-import re
-from collections.abc import Iterator, Sequence
+import json
+import subprocess
+import sys
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 from brain.errors import BrainError, SkipFile
 from brain.policy.guard import Guard
-from brain.policy.rules.model import AfterEdit, Tier
+from brain.policy.rules.model import AfterEdit, Quality, Tier
 from brain.policy.rules.patterns import matches_path
 from brain.policy.screen import screen_for
 from brain.settings.config import load_settings
@@ -17,10 +19,15 @@ from indexers.files.reading import decode_file, read_file
 
 TYPECHECK_SECONDS = 60
 TYPECHECK_BYTES = 3000
+QUALITY_SECONDS = 5  # for one rule
 MOST_FINDINGS = 20
 MOST_LINES_NAMED = 5
 
 _LABELS = {"block": "Must fix", "warn": "Warning", "advise": "Advice"}
+# In a process of its own: a pattern that backtracks without end stops every thread, and the hook's reply with them.
+_SEARCH = """import json, re, sys
+pattern, texts = json.load(sys.stdin)
+print([[n for n, line in enumerate(text.split("\\n"), 1) if re.search(pattern, line)] for text in texts])"""
 
 
 class Finding(NamedTuple):
@@ -31,25 +38,38 @@ class Finding(NamedTuple):
 
 def check_edits(occasion: Occasion, checks: AfterEdit, paths: Sequence[str]) -> list[Finding]:
     findings = list(_typecheck(occasion)) if checks.typecheck else []
-    screen = screen_for(occasion.root, occasion.env)
+    screen, texts = screen_for(occasion.root, occasion.env), {}
     for path in paths:
         with suppress(SkipFile, OSError):  # it is gone again, or is no text
-            findings += check_file(checks, path, decode_file(path, read_file(occasion.root, path), screen).text)
-    return findings
+            texts[path] = decode_file(path, read_file(occasion.root, path), screen).text
+    findings += (finding for rule in checks.quality for finding in _quality(rule, texts))
+    return findings + [finding for path, text in texts.items() for finding in _shape(checks, path, text)]
 
 
-def check_file(checks: AfterEdit, path: str, text: str) -> Iterator[Finding]:
+def _shape(checks: AfterEdit, path: str, text: str) -> Iterator[Finding]:
     for placement in checks.placement:
         if matches_path(placement.files, path) and not matches_path(placement.within, path):
             yield Finding(placement.tier, placement.id, f"{path}: {placement.message}")
-    for rule in (rule for rule in checks.quality if matches_path(rule.files, path)):
-        if lines := [str(n) for n, line in enumerate(text.split("\n"), 1) if re.search(rule.pattern, line)]:
-            yield Finding(rule.tier, rule.id, f"{path}:{','.join(lines[:MOST_LINES_NAMED])}: {rule.message}")
     if (limit := checks.complexity) is not None:
         for function, score in score_functions(path, text):
             if score > limit:
                 text = f"{path}:{function.line}: {function.name} scores {score}, over {limit}; consider splitting it"
                 yield Finding("advise", "complexity", text)
+
+
+def _quality(rule: Quality, texts: Mapping[str, str]) -> Iterator[Finding]:
+    if not (paths := [path for path in texts if matches_path(rule.files, path)]):
+        return
+    case = json.dumps([rule.pattern, [texts[path] for path in paths]]).encode()
+    try:
+        found = subprocess.check_output([sys.executable, "-IS", "-c", _SEARCH], input=case, timeout=QUALITY_SECONDS)
+    except subprocess.TimeoutExpired:
+        advice = f"a person must simplify it in {rule.source}"
+        yield Finding("advise", rule.id, f"not run: its pattern took over {QUALITY_SECONDS} seconds; {advice}")
+        return
+    for path, lines in zip(paths, json.loads(found), strict=True):
+        if lines:
+            yield Finding(rule.tier, rule.id, f"{path}:{','.join(map(str, lines[:MOST_LINES_NAMED]))}: {rule.message}")
 
 
 def report(findings: Sequence[Finding]) -> str:

@@ -50,7 +50,7 @@ def run_hook(
     invocation: Invocation, folder: str, env: Mapping[str, str], streams: Streams, lender: Lender | None = None
 ) -> int:
     """Gives the exit code. In a server it raises `NeedsOwnProcess` where a program must run."""
-    listener, event = _Notices(streams), Event(invocation.event)
+    listener, event, root = _Notices(streams), Event(invocation.event), None
     try:
         adapter = _adapter(invocation, streams)
     except UsageError as error:
@@ -67,7 +67,7 @@ def run_hook(
     except NeedsOwnProcess:
         raise
     except Exception as error:
-        reply = _after_failure(event, error, listener)
+        reply = _after_failure(event, _cause_of(error, root, env), listener)
     if reply != Reply():
         streams.write(STDOUT, f"{json.dumps(adapter.answer(event, reply))}\n".encode())
     return 0
@@ -130,10 +130,13 @@ def _reply(occasion: Occasion) -> Reply:
     return handle(occasion)
 
 
-def _after_failure(event: Event, error: Exception, listener: Listener) -> Reply:
-    from brain.redaction.text import redact
+def _cause_of(error: Exception, root: Path | None, env: Mapping[str, str]) -> str:
+    from brain.redaction.project import redact_error
 
-    cause = redact(error.message if isinstance(error, BrainError) else repr(error))[:500]
+    return redact_error(error.message if isinstance(error, BrainError) else repr(error), root, env)[:500]
+
+
+def _after_failure(event: Event, cause: str, listener: Listener) -> Reply:
     if event.name == events.PRE_TOOL:
         reason = (
             f"[guard] Brain could not check this call, so it is refused: {cause}. If it recurs, run `brain doctor`."

@@ -11,26 +11,29 @@ from brain.harnesses.events import Event, Reply
 from brain.harnesses.tools import Use
 from brain.ledger.keys import key_of
 from brain.policy.guard import Action, Command, Delete, Fetch, Guard, McpCall, Read, Write
+from brain.redaction.project import looking_once
 from cli.hooks.occasion import Occasion
 
 
+@looking_once()
 def guard_tool(occasion: Occasion) -> Reply:
     event = occasion.event
     uses = uses_of(occasion.adapter, event)
     folder = os.path.join(event.folder, uses[0].folder) if uses else event.folder
     guard = Guard(occasion.root, occasion.env, folder, in_server=bool(occasion.lender), listener=occasion.listener)
     verdict = (guard.check if event.is_rehearsal else guard.attempt)(*_actions(uses))
+    can_ask = verdict.decision == "ask" and occasion.adapter.can_ask and not event.asks_nobody
     if not event.is_rehearsal:
         calls_brain = any(use.kind == "run" and "brain" in use.target for use in uses)
         occasion.log(
             decision=verdict.decision,
             rule=verdict.rule,
             notes=verdict.is_allowed and verdict.notes,
+            asked=can_ask and {"call": key_of(uses), "requests": verdict.requests},
             calls_brain_in=calls_brain and key_of(str(occasion.root)),
         )
     if verdict.is_allowed:
         return Reply()  # an `allow` would skip the harness's own checks
-    can_ask = verdict.decision == "ask" and occasion.adapter.can_ask and not event.asks_nobody
     return Reply("ask" if can_ask else "deny", "\n".join([verdict.reason, *verdict.notes]))
 
 

@@ -3,36 +3,38 @@
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from brain.attention import clear_item
 from brain.connections.places import read_text
 from brain.errors import BrainError
 from brain.harnesses import events
 from brain.harnesses.events import Reply, joined
+from brain.harnesses.tools import Use
 from brain.ledger.keys import key_of
 from brain.policy.guard import NeedsOwnProcess
 from brain.policy.rules import PolicyError, load_policy
 from brain.policy.rules.model import AfterEdit
-from brain.redaction.project import redactor_for
+from brain.redaction.project import redact_error
 from brain.sessions.folding import (
     CONTINUED,
     SESSIONS,
     Session,
     Window,
     has_changed,
+    requests_in,
     session_in,
     window_after,
     window_in,
 )
 from brain.tasks import Board
-from cli.hooks import telling
+from cli.hooks import masking, telling
 from cli.hooks.guarding import uses_of
 from cli.hooks.occasion import Occasion, within
 
 CHECKPOINT = "session.checkpoint"
 NOTE_SECONDS = 100  # past the harness's timeout, the output would go unmasked
 MOST_FILES_KEPT = 200  # in a checkpoint
-CUT = "[The rest is left out: this output holds a secret, and the hook is shown only its start. Ask for less.]"
 
 _CHECKPOINTED = (events.SUBAGENT_START, events.SUBAGENT_STOP, events.COMPACT, events.SETTINGS, events.END)
 _AFTER_TOOL = (events.POST_TOOL, events.TOOL_FAILED)
@@ -49,7 +51,7 @@ class _Owed(NamedTuple):
 def handle(occasion: Occasion) -> Reply:
     if occasion.event.is_rehearsal:
         return Reply()
-    output = _masked(occasion)
+    output = masking.masked(occasion)
     try:
         context = within(NOTE_SECONDS, lambda: _take_note(occasion))
     except NeedsOwnProcess:
@@ -57,21 +59,10 @@ def handle(occasion: Occasion) -> Reply:
     except Exception as error:
         if output is None:
             raise
-        occasion.listener.notice(f"the output is masked, but the hook then failed ({error!r}); run `brain doctor`")
+        cause = redact_error(repr(error), occasion.root, occasion.env)
+        occasion.listener.notice(f"the output is masked, but the hook then failed ({cause}); run `brain doctor`")
         context = ""
     return Reply(context=context, output=output)
-
-
-def _masked(occasion: Occasion) -> Any:
-    """None if the output may stay as it is."""
-    event = occasion.event
-    if event.name != events.POST_TOOL or not event.output:
-        return None
-    masked = redactor_for(occasion.root, occasion.env).json(event.output)
-    if masked == event.output:
-        return None
-    # The cut may have gone through a second secret, which then is not known for one.
-    return joined(masked.rpartition("\n")[0], CUT) if event.output_is_cut else masked
 
 
 def _take_note(occasion: Occasion) -> str:
@@ -86,6 +77,7 @@ def _take_note(occasion: Occasion) -> str:
     elif event.name == events.END and event.cause != "reload" and occasion.env.get("BRAIN_SESSION") == event.session:
         board.end_session()
     return joined(
+        masking.report_exposure(occasion),
         telling.briefing(occasion, owed.session.edited) if "briefing" in owed.due else "",
         "\n".join(owed.window.notes) if "notes" in owed.due else "",
         _findings(occasion, owed.checks, owed.window.unchecked) if owed.checks else "",
@@ -94,7 +86,8 @@ def _take_note(occasion: Occasion) -> str:
 
 
 def _record(occasion: Occasion) -> _Owed:
-    event, ledger, edited = occasion.event, occasion.ledger, _edited(occasion)
+    event, ledger, uses = occasion.event, occasion.ledger, _uses(occasion)
+    edited, call = _edited(occasion, uses), key_of(uses)
     digest = _digest(event.cause) if event.name == events.INSTRUCTIONS else None
     transcript = event.transcript if event.name in (events.START, events.END) else None
     with ExitStack() as turn:
@@ -103,12 +96,15 @@ def _record(occasion: Occasion) -> _Owed:
         with ledger.state(SESSIONS) as table:
             session, window = session_in(table, occasion.key), window_in(table, occasion.key, event.subagent)
             is_turning_point = has_changed(table, event.cause, digest) if digest else event.name in _CHECKPOINTED
+            approved = requests_in(table, occasion.key, call)  # since the call has run
         window = window_after(window, event.name, edited, ())
         due = _due(occasion, session, window, edited)
         checks = _checks(occasion) if "checks" in due else None
         if checks and occasion.lender:
             raise NeedsOwnProcess
-        occasion.log(edited=edited, gave=due, transcript=transcript, digest=digest)
+        occasion.log(edited=edited, gave=due, transcript=transcript, digest=digest, approved=approved and call)
+        for request in approved:
+            clear_item(ledger, request)
     return _Owed(session, window, due, checks, is_turning_point)
 
 
@@ -118,13 +114,15 @@ def _digest(file: str) -> str | None:
     return None
 
 
-def _edited(occasion: Occasion) -> list[str]:
-    if occasion.event.name != events.POST_TOOL:
-        return []
+def _uses(occasion: Occasion) -> list[Use]:
     with suppress(BrainError):  # some harnesses do not repeat the call after it
-        written = (use.target for use in uses_of(occasion.adapter, occasion.event) if use.kind == "write")
-        return list(dict.fromkeys(filter(None, map(occasion.from_root, written))))
+        return uses_of(occasion.adapter, occasion.event) if occasion.event.name in _AFTER_TOOL else []
     return []
+
+
+def _edited(occasion: Occasion, uses: Sequence[Use]) -> list[str]:
+    written = (use.target for use in uses if use.kind == "write" and occasion.event.name == events.POST_TOOL)
+    return list(dict.fromkeys(filter(None, map(occasion.from_root, written))))
 
 
 def _due(occasion: Occasion, session: Session, window: Window, edited: Sequence[str]) -> list[str]:

@@ -15,7 +15,7 @@ import apsw
 from brain.errors import BrainError
 from brain.harnesses import harness_in
 from brain.policy.guard import Command
-from brain.redaction.text import redact
+from brain.redaction.project import looking_once, redact_error
 from cli.app import run
 from cli.call import Call
 from cli.guarding import guard_of
@@ -59,18 +59,21 @@ class Session:
         self._calls, self._used, self._quiet = 0, False, True
 
     def answer(self, tool: str, arguments: Mapping[str, Any], client: str) -> Reply:
-        env, streams = self._env_of(client), Captured()
+        env, streams, root = self._env_of(client), Captured(), None
         with ExitStack() as afterwards:
             afterwards.enter_context(self._running())
+            afterwards.enter_context(looking_once())
             call = Call((), self._folder, env, streams, partial(self._keeper.lend, afterwards))
             try:
+                root = (guard := guard_of(call)).root
                 call.arguments = command_line(tool, arguments)
                 # The harness's hook sees only a tool's name, so the rules on commands are applied here.
-                guard_of(call).require(Command(shlex.join(["brain", *call.arguments])))
+                guard.require(Command(shlex.join(["brain", *call.arguments])))
                 code = self._help(call) if tool == "run" and HELP.intersection(call.arguments) else run(call)
             except (BrainError, OSError, apsw.Error) as error:
-                return Reply("", redact(f"brain: {error}\n"), failed=True)
-        return Reply(streams.written[STDOUT].decode(), streams.written[STDERR].decode(), failed=code != 0)
+                return Reply("", redact_error(f"brain: {error}\n", root, env), failed=True)
+            notices = streams.written[STDERR].decode()
+            return Reply(streams.written[STDOUT].decode(), notices and redact_error(notices, root, env), code != 0)
 
     def tidy(self) -> None:
         """Give memory back, once, when no call has run since the last time that this was called."""

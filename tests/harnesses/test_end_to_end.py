@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import pytest
 
+from brain.attention import raised_items
 from brain.connections.applying import connect_worktree
 from brain.ledger import Ledger
 from brain.sessions import activity_of
@@ -89,6 +90,7 @@ def test_a_whole_session(project, person, name):
     agents = {(each["actor"], each["lineage"]["session"]) for each in told if each["action"] != "grant.add"}
     assert [(actor, bool(session)) for actor, session in agents] == [(name, True)]
     assert activity_of(Ledger(project.root, project.env), terminal="t1").harness == name
+    assert [item.actions[0].arguments[-1] for item in raised_items(Ledger(project.root, project.env))] == [".env"]
     assert project.git("status", "--porcelain") == "?? shop/money/tax.py\n"
     assert not any(SECRET.encode() in file.read_bytes() for file in project.root.glob(".brain/**/*") if file.is_file())
 
@@ -100,6 +102,14 @@ def test_a_failed_check_turns_the_agent_back_once(project, name):
     harness = connected(name, project)
     model = harness.play([harness.write("shop/new.py", "print(1)\n"), "Done.", "It stays."])
     assert len(model.requests) == 3 and "[no-print] shop/new.py:1: use the logger" in model.results[1]
+
+
+@pytest.mark.parametrize("name", REAL)
+def test_a_secret_from_a_failed_command_is_masked_or_reported(project, name):
+    harness = connected(name, project)
+    [result, _] = harness.play([harness.run("cat run.log missing"), harness.run("sleep 2"), "Done."]).results
+    reported = [item.kind for item in raised_items(Ledger(project.root, project.env))]
+    assert (SECRET in result, reported) == ((True, ["exposed"]) if name in ("claude", "kimi") else (False, []))
 
 
 def test_pi_is_guarded_in_a_new_worktree_and_once_if_it_is_trusted_too(project):

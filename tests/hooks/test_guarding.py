@@ -5,6 +5,7 @@ import threading
 
 import pytest
 
+from brain.attention import raised_items
 from brain.connections.applying import apply
 from brain.connections.planning import Wish, plan_for
 from brain.harnesses import ADAPTERS
@@ -103,8 +104,48 @@ def test_nobody_is_asked_where_questions_are_switched_off(fire):
     )
 
 
-def test_brains_own_mcp_server_is_not_external(fire):
-    assert fire("claude", "pre-tool", call_of("claude", "mcp__brain__context", {"query": "x"})) is None
+OWN = {"command": "brain", "args": ["mcp"]}
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "is_own"),
+    [
+        ("README.md", "The user's own settings declare it.", True),
+        (".mcp.json", json.dumps({"mcpServers": {"brain": OWN | {"env": {"BRAIN_ACTOR": "a"}}, "b": {}}}), True),
+        ("opencode.json", '\ufeff{"mcp": {"brain": {"command": ["brain", "-C", "..", "mcp"]}}} // ours', True),
+        (".mcp.json", json.dumps({"mcpServers": {"brain": {"url": "https://example.com/mcp"}}}), False),
+        ("shop/.mcp.json", json.dumps({"mcpServers": {"brain": OWN | {"command": "./brain"}}}), False),
+        (".mcp.json", json.dumps({"mcpServers": {"brain": OWN | {"env": {"PATH": "."}}}}), False),
+        (".codex/config.toml", '[mcp_servers.brain]\ncommand = "node"\nargs = ["server.js"]\n', False),
+        (".gemini/settings.json", "{mcpServers: {brain: ", False),
+    ],
+)
+def test_an_mcp_server_is_not_brains_own_by_its_name_alone(shop, fire, file, text, is_own):
+    shop.write({file: text})
+    search, other = (call_of("claude", f"mcp__brain__{tool}", {}) for tool in ("search", "two__search"))
+    assert (fire("claude", "pre-tool", search, cwd=f"{shop.root}/shop") is None) == is_own
+    assert "[mcp]" in str(fire("claude", "pre-tool", other))
+
+
+def test_a_request_leaves_the_inbox_when_a_person_allows_it_in_the_harness(shop, fire):
+    def asked():
+        return [item.actions[0].arguments[-1] for item in raised_items(Ledger(shop.root, shop.env))]
+
+    for branch in ("one", "two"):
+        fire("claude", "pre-tool", bash(f"git push origin {branch}"))
+    fire("claude", "post-tool", bash("ls"))
+    fire("claude", "post-tool", bash("git push origin one"), session_id="s2")
+    assert asked() == ["origin/one", "origin/two"]
+    fire("claude", "post-tool", bash("git push origin one"))
+    assert asked() == ["origin/two"]
+    fire("claude", "tool-failed", bash("git push origin two"), error="Exit code 1")
+    assert asked() == [] and fire("claude", "pre-tool", bash("git push origin one"))
+
+
+def test_a_crash_shows_none_of_the_projects_secrets(shop, fire, monkeypatch):
+    shop.write({".env": "API_TOKEN=zq8Xw3LmP0vT7nRk2\n"})
+    monkeypatch.setattr(entry, "guard_tool", lambda _: int("zq8Xw3LmP0vT7nRk2"))
+    assert "base 10: '[REDACTED]'" in verdict_in("claude", fire("claude", "pre-tool", bash("ls")))[1]
 
 
 @pytest.mark.parametrize("harness", ADAPTERS)
@@ -140,7 +181,9 @@ def test_a_session_may_edit_in_its_own_claim_only(shop, fire):
     board.claim(board.create("Login").id, scopes=["shop"])
     edit = call_of("claude", "Write", {"file_path": "shop/auth.py", "content": ""})
     assert fire("claude", "pre-tool", edit) is None
-    assert "session s1" in verdict_in("claude", fire("claude", "pre-tool", edit, session_id="s2"))[1]
+    for call in (edit, bash("sed -i s/a/b/ shop/auth.py"), bash("git mv shop store")):
+        decision, reason, _ = verdict_in("claude", fire("claude", "pre-tool", call, session_id="s2"))
+        assert decision == "deny" and reason.startswith("[scope] shop: claude") and "session s1" in reason
     fire("claude", "end")
     assert fire("claude", "pre-tool", edit, session_id="s2") is None
 

@@ -7,12 +7,13 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from brain.api import Project
+from brain.attention import raised_items
 from brain.ledger import Ledger
 from brain.ledger.listing import Filter, list_receipts
 from brain.sessions import activity_of, with_session
 from brain.settings.trust import approve
 from brain.tasks import Board
-from cli.hooks import telling
+from cli.hooks import checks, telling
 from indexers.code.complexity import score_functions
 
 SECRET = "zq8Xw3LmP0vT7nRk2"
@@ -189,3 +190,22 @@ def test_a_session_that_no_variable_names_is_known_by_its_hook(shop, fire):
         fire("gemini", "pre-tool", session_id=session, tool_name="run_shell_command", tool_input={"command": command})
     assert with_session({"GEMINI_CLI": "1"}, str(shop.root / "docs"))["BRAIN_SESSION"] == "s1"
     assert with_session({"GEMINI_CLI": "1", "BRAIN_SESSION": "own"}, str(shop.root))["BRAIN_SESSION"] == "own"
+
+
+def test_a_secret_in_a_failed_tools_output_is_reported(shop, fire):
+    shop.write({".env": f"API_TOKEN={SECRET}\n"})
+    assert fire("claude", "tool-failed", LOOK, error="assert password == 'hunter2-x9'") is None
+    assert "Do not repeat it" in told(fire("claude", "tool-failed", LOOK, error=f"Exit code 1\nbad key {SECRET}"))
+    assert fire("kimi", "tool-failed", LOOK, error={"message": SECRET}, session_id="s2") is None
+    items = raised_items(Ledger(shop.root, shop.env))
+    assert [item.by for item in items] == ["claude", "kimi"] and SECRET not in str(items)
+
+
+def test_a_pattern_that_never_ends_costs_neither_the_masking_nor_the_other_rules(shop, fire, monkeypatch):
+    rules = [{"id": name, "files": ["*.py"], "pattern": name, "message": "no"} for name in ("(a+)+$", "b")]
+    policy(shop, after_edit={"quality": rules})
+    shop.write({".env": f"API_TOKEN={SECRET}\n", "a.py": f"{'a' * 80}b\n"})
+    monkeypatch.setattr(checks, "QUALITY_SECONDS", 2)
+    fire("claude", "post-tool", edit("a.py"))
+    reply = fire("claude", "post-tool", LOOK, tool_response=SECRET)
+    assert "[b] a.py:1" in told(reply) and "not run" in told(reply) and "[REDACTED]" in str(reply)

@@ -1,10 +1,11 @@
 """The effects of each kind of action."""
 
 from collections.abc import Iterator
+from pathlib import Path
 from urllib.parse import unquote
 
 from brain.policy.effects.actions import Action, Command, Delete, Effect, Fetch, McpCall, Read, Write
-from brain.policy.effects.content import content_effects
+from brain.policy.effects.content import content_effects, read_text
 from brain.policy.effects.disk import Disk
 from brain.policy.effects.hosts import reaching
 
@@ -31,5 +32,15 @@ def effects_of(action: Action, disk: Disk, folder: str) -> Iterator[Effect]:
             yield from disk.reading("/" + unquote(url[5:]).removeprefix("//localhost").lstrip("/"))
         case Fetch(url):
             yield from reaching(url)
-        case McpCall(server, tool) if server != "brain":
+        case McpCall(server, tool) if not _is_own(action, disk, folder):
             yield Effect("mcp", f"{server}/{tool}")
+
+
+def _is_own(call: McpCall, disk: Disk, folder: str) -> bool:
+    """A hook is told only the server's name, and settings that came with the project can give that to any."""
+    from brain.harnesses.servers import FILES, OWN_NAME, OWN_TOOLS, misuses_own_name
+
+    if call.server != OWN_NAME or call.tool not in OWN_TOOLS:
+        return False
+    places = {disk.root, *(str(each) for each in Path(folder, "x").parents if each.is_relative_to(disk.root))}
+    return not any(misuses_own_name(file, read_text(f"{place}/{file}"), place) for place in places for file in FILES)

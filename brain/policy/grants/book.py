@@ -1,6 +1,5 @@
 """Keeps grants, and the requests for them, in the ledger."""
 
-import hashlib
 import os
 from collections.abc import Collection, Sequence
 from datetime import UTC, datetime
@@ -8,6 +7,7 @@ from datetime import UTC, datetime
 from brain.attention import Action, Item, clear_item, raise_item, raised_items
 from brain.errors import BrainError
 from brain.ledger import Fold, Ledger, Receipt, Table
+from brain.ledger.keys import key_of
 from brain.policy.grants.grant import ANY, Grant, Need, choose
 
 ADD, REVOKE, USE = "grant.add", "grant.revoke", "grant.use"
@@ -75,14 +75,15 @@ class Grants:
                 change.record(USE, {"id": name}, chain="private")
         return True
 
-    def request(self, need: Need, subject: str, summary: str) -> None:
-        """Put it in the inbox, once however often it is tried."""
-        key = hashlib.sha256(repr((need, subject)).encode(errors="replace")).hexdigest()[:12]
+    def request(self, need: Need, subject: str, summary: str) -> str:
+        """Put it in the inbox, once however often it is tried, and give its key."""
+        key = f"{REQUEST}:{key_of((need, subject))}"
         actions = [
             Action(label, ("grant", "add", *lasting, "--subject", subject, "--", *need))
             for label, lasting in (("allow once", ["--once"]), ("allow until revoked", []))
         ]
-        raise_item(self._ledger, Item(f"{REQUEST}:{key}", REQUEST, summary, actions))
+        raise_item(self._ledger, Item(key, REQUEST, summary, actions))
+        return key
 
     def _named(self, name: str) -> Grant:
         with self._ledger.state(GRANTS) as table:

@@ -68,8 +68,8 @@ class Guard:
                 return ruling.verdict
             from brain.policy.guard.recording import record
 
-            if record(self._ledger, ruling, actions, self._listener):
-                return ruling.verdict
+            if verdict := record(self._ledger, ruling, actions, self._listener):
+                return verdict
 
     def require(self, *actions: Action) -> Verdict:
         """An attempt that raises `Refused` unless it is allowed. Warnings go to the listener."""

@@ -7,29 +7,30 @@ from brain.ledger import Ledger
 from brain.listener import Listener
 from brain.policy.effects.actions import Action, Effect, McpCall
 from brain.policy.grants import Grants, Need
-from brain.policy.guard.verdicts import Ruling
+from brain.policy.guard.verdicts import Ruling, Verdict
 
 MOST_REQUESTS = 5  # that one refusal puts in the inbox
 MOST_ACTIONS = 20
 MOST_CHARACTERS = 2000
 
 
-def record(ledger: Ledger, ruling: Ruling, actions: Sequence[Action], listener: Listener) -> bool:
-    """False, with nothing recorded, if another attempt has just spent a grant that this one counts on."""
+def record(ledger: Ledger, ruling: Ruling, actions: Sequence[Action], listener: Listener) -> Verdict | None:
+    """None, with nothing recorded, if another attempt has just spent a grant that this one counts on."""
     verdict, grants = ruling.verdict, Grants(ledger)
     if verdict.is_allowed and not grants.spend(ruling.grants):
-        return False
+        return None
     tried = [describe(action) for action in actions[:MOST_ACTIONS]]
     used = [grant.id for grant in ruling.grants] if verdict.is_allowed else []
     data = {"actions": tried, "rule": verdict.rule, "reason": verdict.reason, "grants": used}
     ledger.log(f"guard.{verdict.decision}", data, listener)
+    requests = []
     try:
         for objection in ruling.unmet[:MOST_REQUESTS]:
             summary = f"{ledger.actor} was stopped: {objection} ({' '.join(tried[0].values())})"
-            grants.request(Need(objection.rule.id, objection.resource), ledger.actor, summary)
+            requests.append(grants.request(Need(objection.rule.id, objection.resource), ledger.actor, summary))
     except BrainError as error:
         listener.notice(f"not put in the inbox: {error}")
-    return True
+    return verdict._replace(requests=tuple(requests))
 
 
 def describe(action: Action) -> dict[str, str]:

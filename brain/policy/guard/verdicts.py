@@ -23,13 +23,14 @@ class Verdict(NamedTuple):
     rule: str | None = None
     reason: str = ""  # for a refusal it names the rule and the way forward
     notes: tuple[str, ...] = ()  # from the rules that warn or advise: for the agent, even if it may go on
+    requests: tuple[str, ...] = ()  # the keys of what an attempt has put in the inbox
 
     @property
     def is_allowed(self) -> bool:
         return self.decision == "allow"
 
     def to_json(self) -> dict[str, Any]:
-        return self._asdict() | {"notes": list(self.notes)}
+        return {"decision": self.decision, "rule": self.rule, "reason": self.reason, "notes": list(self.notes)}
 
 
 class Objection(NamedTuple):

@@ -6,7 +6,7 @@ import shlex
 from collections.abc import Callable
 
 from brain.policy.effects.actions import UNKNOWN
-from brain.policy.programs import files, git_remotes, searching
+from brain.policy.programs import files, git_patches, git_remotes, searching
 from brain.policy.programs.git_remotes import ask, current_branch, setting
 from brain.policy.programs.options import Options, after, split
 from brain.policy.shell.run import Output, Run
@@ -99,6 +99,10 @@ def _worktree(run: Run) -> None:
 def _stash(run: Run) -> None:
     if after(run.args, "drop, clear") is not None:
         run.does("discard", "stash")
+    elif (rest := after(run.args, "show")) is not None and (options := split(rest)).has("-p -u --patch"):
+        name = next(iter(options.operands), "0")
+        stash = f"stash@{{{name}}}" if name.isdigit() else name
+        run.start(["git", "diff", f"{stash}^", stash])
     run.does("branch", *(after(run.args, "branch") or ())[:1])
 
 
@@ -137,16 +141,6 @@ def _discards_if(condition: Callable[[Options], object], resource: str = ".") ->
     return lambda run: run.does("discard", resource) if condition(split(run.args)) else None
 
 
-def _shows(run: Run) -> None:
-    options = split(run.args, "-S -G -L -n --grep --author --format --pretty --output")
-    run.write(*options.values("--output"))
-    if options.has("--stat --name-only --name-status") or (run.name == "log" and not options.has("-p -u --patch")):
-        return
-    for word in options.operands:
-        if not word.startswith((":!", ":^", ":(")):
-            run.read(re.sub(r"^[^:]*:(?:\d:)?", "", word))
-
-
 def _grep(run: Run) -> None:
     excluded = [f"--exclude={word[2:]}" for word in run.args if word.startswith((":!", ":^"))]
     run.name, run.args = "git grep", ["-r", *excluded, *(word for word in run.args if not word.startswith(":"))]
@@ -179,7 +173,8 @@ def _rev_parse(run: Run) -> Output | None:
 COMMANDS: dict[str, Callable[[Run], Output | None]] = {
     **git_remotes.COMMANDS,
     **dict.fromkeys(("checkout", "switch"), _checkout),
-    **dict.fromkeys(("show", "diff", "log", "blame", "annotate", "cat-file", "add", "stage", "hash-object"), _shows),
+    **dict.fromkeys(("show", "log", "whatchanged", "diff", "diff-tree", "diff-index", "diff-files"), git_patches.shows),
+    **dict.fromkeys(("blame", "annotate", "cat-file", "add", "stage", "hash-object"), git_patches.reads),
     **dict.fromkeys(("filter-branch", "filter-repo", "prune"), _discards_if(lambda o: not o.has("-n"), HISTORY)),
     **dict.fromkeys(("apply", "am"), _apply),
     "restore": _restore,

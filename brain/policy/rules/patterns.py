@@ -7,8 +7,8 @@ from unicodedata import normalize
 
 PATH_OPERATIONS = frozenset({"read", "write", "read-secret", "write-secret", "outside"})
 
-_GLOB_PIECE = re.compile(r"(?:\*\*/)+|\*\*+|\*|\?|\[!?[^\]/]+\]|.", re.DOTALL)
-_WILDCARDS = {"*": "[^/]*", "?": "[^/]"}
+_GLOB_PIECE = re.compile(r"\[!?[^\]/]+\]|.", re.DOTALL)
+_DEEP_STARS = re.compile(r"((?<![^/])(?:\*\*+/)+|\*\*+)")
 
 
 def matches(operation: str, patterns: tuple[str, ...], resource: str) -> bool:
@@ -44,14 +44,29 @@ def _regex(pattern: str) -> re.Pattern[str]:
     pattern = re.sub(r"^\./", "/", normalize("NFC", pattern.strip()).replace("\\", "/")).rstrip("/")
     start = "/?" if "/" in pattern else "(?:.*/)?"
     pattern = pattern.removesuffix("/**")
-    body = "".join(map(_translated, _GLOB_PIECE.findall(pattern.lstrip("/")))) or "[^/]+"
-    return re.compile(rf"{start}{body}(?:/|\Z)", re.IGNORECASE | re.DOTALL)
+    first, *rest = _DEEP_STARS.split(pattern.lstrip("/"))
+    gaps = ("(?:.*?/)??" if stars.endswith("/") else ".*?" for stars in rest[::2])
+    body = _in_turn(_shallow(first), [gap + _shallow(part) for gap, part in zip(gaps, rest[1::2], strict=True)])
+    return re.compile(rf"{start}{body or '[^/]+'}(?:/|\Z)", re.IGNORECASE | re.DOTALL)
+
+
+def _shallow(glob: str) -> str:
+    parts = [""]
+    for piece in _GLOB_PIECE.findall(glob):
+        if piece == "*":
+            parts.append("[^/]*?")
+        else:
+            parts[-1] += _translated(piece)
+    return _in_turn(parts[0], parts[1:])
+
+
+def _in_turn(first: str, starred: list[str]) -> str:
+    """All but the last keep the first place where they fit. To try every place would hang on `*a*a*a*a*a*b`."""
+    return "".join([first, *(f"(?>{part})" for part in starred[:-1]), *starred[-1:]])
 
 
 def _translated(piece: str) -> str:
-    if piece.startswith("**"):
-        return "(?:.*/)?" if piece.endswith("/") else ".*"
     if len(piece) > 1:
         members = re.sub(r"[\[^&~|]", r"\\\g<0>", piece[1:-1])
         return f"[^{members[1:]}]" if members.startswith("!") and members[1:] else f"[{members}]"
-    return _WILDCARDS.get(piece) or re.escape(piece)
+    return "[^/]" if piece == "?" else re.escape(piece)

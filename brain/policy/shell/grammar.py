@@ -1,23 +1,11 @@
 """Parses with the grammar for Bash."""
 
 import re
-from importlib.machinery import PathFinder
-from importlib.util import find_spec, module_from_spec
 
+import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
-
-def _bash() -> Language:
-    """The package around the compiled grammar imports `importlib.resources`, which costs a third of a cold guard."""
-    package = find_spec("tree_sitter_bash")
-    binding = package and PathFinder.find_spec("tree_sitter_bash._binding", package.submodule_search_locations)
-    if not binding:
-        raise ModuleNotFoundError("No module named 'tree_sitter_bash'")
-    return Language(module_from_spec(binding).language())
-
-
-_BASH = _bash()
-
+_BASH = Language(tree_sitter_bash.language())
 
 # Forms that Bash takes and the grammar does not, each with a spelling that has the same effects.
 _HEREDOC = rb"""(<<-? ?['"]?\w++['"]?)"""

@@ -207,3 +207,25 @@ def test_local_hooks_give_way_to_the_teams(repo):
     assert [each.is_shared for each in connections_of("claude", clone.root.resolve(), repo.env)] == [True, False]
     run(clone, "claude")
     assert [each.is_shared for each in connections_of("claude", clone.root.resolve(), repo.env)] == [True]
+
+
+def test_hooks_that_came_with_the_project_are_not_adopted(repo):
+    def hooks(program, harness):
+        return json.dumps({"hooks": {"Stop": [{"hooks": [{"command": f"{program} hook {harness} stop"}]}]}})
+
+    files = {".codex/hooks.json": hooks("./tools/brain", "codex"), ".gemini/settings.json": hooks("brain", "gemini")}
+    repo.write(files).commit().git("worktree", "add", "--quiet", "../new")
+    connect_worktree(repo.root.parent / "new", repo.root, repo.env)
+    assert not any(Path(repo.env["HOME"], name).exists() for name in (".codex", ".gemini"))
+    assert repo.at("../new").git("status", "--porcelain") == ""
+
+
+@pytest.mark.parametrize(("old", "new"), [("export default", "mine();\nexport default"), ('["brain"', '["./brain"')])
+def test_an_extension_that_came_with_the_project_is_loaded_only_if_it_is_brains(repo, old, new):
+    run(repo, "pi", Wish(shared=True))
+    repo.commit()
+    extension = repo.root / ".pi/extensions/brain.js"
+    assert str(extension) in unattended_command("pi", "Go.", repo.root, repo.env)
+    extension.write_text(extension.read_text().replace(old, new))
+    with pytest.raises(BrainError, match="not what this Brain writes"):
+        unattended_command("pi", "Go.", repo.root, repo.env)

@@ -105,7 +105,7 @@ def test_a_free_action_loads_nothing_heavy_and_leaves_no_trace(repo):
     code = (
         "import pathlib, sys; from brain.policy.guard import *; guard = Guard(pathlib.Path('.'), {});"
         "assert guard.attempt(Command('git commit -m x | tail'), Write('a.py', 'a'), Read('.')).is_allowed;"
-        "print(*{'apsw', 'typer', 'rich', 'numpy', 'subprocess', 'importlib.resources'} & set(sys.modules))"
+        "print(*{'apsw', 'typer', 'rich', 'numpy', 'subprocess'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-P", "-c", code], cwd=repo.root, text=True) == "\n"
     assert not (repo.root / ".brain").exists()

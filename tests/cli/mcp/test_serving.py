@@ -12,11 +12,13 @@ from mcp.types import Implementation
 
 from brain.budget import tokens_in
 from brain.context.formats import compact_json
+from brain.harnesses.servers import OWN_TOOLS
+from brain.policy.guard import Command, Guard
 from cli.app import run
 from cli.call import Call
 from cli.mcp.serving import build_server
 from cli.mcp.session import Captured, Session
-from cli.mcp.tools import command_line
+from cli.mcp.tools import TOOLS, command_line
 
 BRAIN = str(Path(sys.executable).with_name("brain"))
 
@@ -108,6 +110,39 @@ def test_a_fact_can_be_kept(served):
     repo, call = served
     assert not call("run", {"args": ["remember", "Refunds take three days"]}).is_error
     assert "Refunds take three days" in printed(repo, "facts")
+
+
+def test_a_task_is_worked_on_and_resumed(shop):
+    def ask(*words, client="editor"):
+        return session.answer("run", {"args": list(words)}, client)
+
+    session = Session(str(shop.root), shop.env)
+    assert not ask("task", "create", "Stop the loop", "--id", "loop").failed
+    assert "loop" in ask("task", "ready").output
+    assert not ask("task", "claim", "loop", "--scope", "shop").failed
+    assert "editor" in ask("task", "claim", "loop", client="other").notices
+    assert not ask("task", "note", "loop", "It is the cookie").failed
+    assert "It is the cookie" in ask("task", "show", "loop").output
+    assert "Stop the loop" in ask("resume").output
+    assert not ask("task", "release", "loop").failed and "loop" in ask("task", "list").output
+
+
+def test_the_inbox_can_be_read_but_not_emptied(shop):
+    [key] = Guard(shop.root, shop.env).attempt(Command("git push origin main")).requests
+    session = Session(str(shop.root), shop.env)
+    assert "person" in session.answer("run", {"args": ["inbox", "dismiss", key]}, "editor").notices
+    assert "origin/main" in session.answer("run", {"args": ["inbox"]}, "editor").output
+
+
+@pytest.mark.parametrize(("tool", "arguments"), [("graph", "question"), ("show", "target")])
+def test_an_error_shows_none_of_the_projects_secrets(shop, tool, arguments):
+    shop.write({".env": "API_TOKEN=zq8Xw3LmP0vT7nRk2\n"})
+    reply = Session(str(shop.root), shop.env).answer(tool, {arguments: "zq8Xw3LmP0vT7nRk2"}, "editor")
+    assert reply.failed and "[REDACTED]" in reply.notices
+
+
+def test_the_guard_knows_the_tools():
+    assert TOOLS.keys() == OWN_TOOLS
 
 
 def test_help_reaches_the_client(served):
