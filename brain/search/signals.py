@@ -26,10 +26,16 @@ def _signal(registry: dict[str, Signal]) -> Callable[[Signal], Signal]:
     return lambda function: registry.setdefault(function.__name__, function)
 
 
-def _relative(scores: Scores) -> Scores:
+def _relative(scores: Scores, top: float = 1.0) -> Scores:
     """BM25 has no scale of its own, and is near zero in a small project."""
     best = max(scores.values(), default=0)
-    return {key: score / best for key, score in scores.items()} if best > 0 else {}
+    return {key: top * score / best for key, score in scores.items()} if best > 0 else {}
+
+
+def _known_share(evidence: Evidence) -> float:
+    """Where the project lacks most of a question's words, as in another language, its best match is a poor one."""
+    asked = evidence.question.terms
+    return 1.0 if evidence.question.is_report or not asked else len(evidence.rarity) / len(asked)
 
 
 def _by_file(scores: Scores) -> dict[int, list[float]]:
@@ -71,7 +77,7 @@ def _share_of(fits: Iterable[tuple[int, float]], asked: Mapping[str, float]) -> 
 @_signal(CHUNK_SIGNALS)
 def text(evidence: Evidence) -> Scores:
     """BM25 of the chunk."""
-    return _relative(evidence.text)
+    return _relative(evidence.text, _known_share(evidence))
 
 
 @_signal(CHUNK_SIGNALS)
@@ -160,7 +166,7 @@ def is_type(evidence: Evidence) -> Scores:
 @_signal(FILE_SIGNALS)
 def file_hits(evidence: Evidence) -> Scores:
     """Several chunks of the file match."""
-    return _relative(_with_fading_weights(evidence.text))
+    return _relative(_with_fading_weights(evidence.text), _known_share(evidence))
 
 
 @_signal(FILE_SIGNALS)
@@ -171,13 +177,6 @@ def file_meaning(evidence: Evidence) -> Scores:
 
 @_signal(FILE_SIGNALS)
 def file_name(evidence: Evidence) -> Scores:
-    """The file's name is made of the question's words."""
-    asked = _headline_rarity(evidence)
-    return _share_of(((s.id, _name_fit(file_stem(s.path), asked)) for s in evidence.sources.values()), asked)
-
-
-@_signal(FILE_SIGNALS)
-def file_name_whole(evidence: Evidence) -> Scores:
     """Every part of the file's name is a word of the question, or its start (`auth`), or two initials (`fs`)."""
     words = plain_words(evidence.question.headline)
     short_forms = {word[:length] for word in words for length in range(3, min(len(word), 12))}
@@ -208,15 +207,6 @@ def file_mentioned(evidence: Evidence) -> Scores:
 def file_defines(evidence: Evidence) -> Scores:
     """The file defines symbols that the question mentions."""
     return {source: best[0] for source, best in _by_file(mentioned(evidence)).items()}
-
-
-@_signal(FILE_SIGNALS)
-def file_size(evidence: Evidence) -> Scores:
-    """More happens in a larger source file. Other files count as middling."""
-    return {
-        source.id: log(min(source.lines, 3000) if source.role == "source" else 200) / log(3000)
-        for source in evidence.sources.values()
-    }
 
 
 @_signal(FILE_SIGNALS)
