@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 
-from brain.api import Project
+from brain.api import Project, code_reader
 from brain.attention import DISMISS, Action, Item, clear_item, raised_items
 from brain.campaigns import campaigns_in
 from brain.councils.state import open_councils
+from brain.drift.report import check_drift
 from brain.errors import BrainError
 from brain.history.head import head_stamp
 from brain.ledger import Ledger
@@ -159,17 +160,19 @@ def _campaigns(query: Query) -> Iterator[Item]:
 
 
 def _drift(project: Project) -> Iterator[Item]:
-    """One item for each note. The check is repeated only when a file, HEAD or the day has changed."""
+    """One item for each note. After an edit, only the notes that cite the edited code are checked again."""
 
-    def check() -> Sequence[Sequence[str]]:
-        return [(each.note, each.kind, each.reason) for each in project.drift().findings]
+    def findings_in(query: Query) -> Sequence[Sequence[str]]:
+        def check() -> Sequence[Sequence[str]]:
+            vault = project.settings.vault
+            report = check_drift(query, project.root, vault, project.env, code_reader(), diff=None, recall=True)
+            return [(each.note, each.kind, each.reason) for each in report.findings]
 
-    def recall(query: Query) -> Sequence[Sequence[str]]:
         key = f"{last_write(query.db)} {head_stamp(project.root)} {day_of(now())}"
         findings: Sequence[Sequence[str]] = memoized(query.db, "inbox drift", key, check)
         return findings
 
-    for note, group in groupby(project.read(recall), key=lambda finding: finding[0]):
+    for note, group in groupby(project.read(findings_in, links=True, history=True), key=lambda finding: finding[0]):
         findings, actions = list(group), [Action("show", ["drift"])]
         if any(kind == "changed" for _, kind, _ in findings):
             actions.append(Action("confirm", ("drift", "confirm", _path(note))))

@@ -1,11 +1,13 @@
 """Checks a whole project, or what a diff bears on."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 from brain.drift.broken_links import BrokenLinks
 from brain.drift.checker import Checker
 from brain.drift.findings import Finding, Report, Unchecked
+from brain.drift.marks import recalled_findings
 from brain.drift.present import Present
 from brain.drift.prints import CodeReader
 from brain.drift.touched import touched_notes
@@ -24,8 +26,15 @@ COMMENT_LINES = 3  # within which "ADR-2, now ADR-7" is one remark
 
 
 def check_drift(
-    query: Query, root: Path, vault: str, env: Mapping[str, str], reader: CodeReader, diff: str | None
+    query: Query,
+    root: Path,
+    vault: str,
+    env: Mapping[str, str],
+    reader: CodeReader,
+    diff: str | None,
+    recall: bool = False,
 ) -> Report:
+    """With `recall`, a note whose code is as at its last check is not checked again, and none is `unchecked`."""
     checker, standing = Checker(Present(query, reader), open_git(root, env)), standing_at(query, root, env)
     changed = None if diff is None else old_files(checker.git, diff)
     former = History(query.db).former_paths()
@@ -36,7 +45,8 @@ def check_drift(
     for note in sorted(filter(is_real, notes), key=lambda note: note.path):
         is_current = standing.holds(note.path, note.kind)
         citations = [*citations_of(query, note), *_lost_paths(query, note, former)] if is_current else []
-        result = checker.check(note, citations) if citations else []
+        check = partial(checker.check, note, citations)
+        result = [] if not citations else recalled_findings(query, root, note, citations, check) if recall else check()
         checked += bool(result) or any(each.target for each in citations)
         drifted = [] if isinstance(result, Unchecked) else result
         unchecked += [result] if isinstance(result, Unchecked) else []

@@ -8,7 +8,7 @@ from brain.governance.names import Name, read_name
 from brain.governance.targets import Target, Targets
 from brain.roles import role_of
 from brain.sheets import LANGUAGE as LEDGER
-from brain.specs.status import status_of
+from brain.specs.status import stated_status
 from brain.store.mentions import Mention, MentionReader
 from brain.store.query import Query, Source
 from vault.specs.lifecycle import ARCHIVED, RETIRED
@@ -43,7 +43,7 @@ def mentions_of(query: Query, note: Source) -> list[Mention]:
 
 def citations_of(query: Query, note: Source) -> list[Citation]:
     """A decision, spec or fact cites all the code that it names. Another note must say `applies-to` or `PATH::NAME`."""
-    if is_chronicle(note) or status_of(query, note) in RETIRED:
+    if is_chronicle(note) or (stated_status(query, note) if note.kind == "spec" else note.status) in RETIRED:
         return []
     if note.language == LEDGER or "campaign" in query.tags(note.id):  # they are about code that is meant to change
         return []

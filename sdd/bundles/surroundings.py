@@ -9,6 +9,7 @@ from functools import cached_property
 
 from brain.api import Project, code_reader
 from brain.drift.checker import Checker
+from brain.drift.marks import recalled_findings
 from brain.drift.present import Present
 from brain.drift.watching import citations_of
 from brain.git import open_git
@@ -60,9 +61,11 @@ class Surroundings:
 
     def _drift(self, note: Source) -> Iterator[Finding]:
         """It holds up every advance, since an edit of the note would make it count as up to date."""
-        if not self._project.drift_mark(self._query, note):  # remembered, so git runs only where there is drift
+        if not (cited := citations_of(self._query, note)):
             return
-        found = self._checker.check(note, citations_of(self._query, note))
+        found = recalled_findings(
+            self._query, self._project.root, note, cited, lambda: self._checker.check(note, cited)
+        )
         advice = f"update the note, or run `{shlex.join(['brain', 'drift', 'confirm', note.path])}`"
-        for each in found if isinstance(found, list) else ():
+        for each in found:
             yield Finding("drift", note.path, each.line, f"{each.reason}; {advice}")

@@ -6,6 +6,7 @@ import typer
 
 from brain.attention import Action, Item, raise_item
 from brain.catalog.builtin import builtin_items
+from brain.drift.checker import Checker
 from brain.errors import BrainError
 from brain.ledger import Ledger
 from brain.tasks import Board
@@ -104,3 +105,17 @@ def test_a_person_clears_a_lost_claim_and_the_winner_keeps_the_task(repo, new_re
     assert refusal(board_of(repo, "bob").release_lost, "a").code == "needs-person"
     assert board_of(repo, "eve", is_person=True).release_lost("a").owner == "far"
     assert inbox_items(repo.project()) == []
+
+
+def test_after_an_edit_only_the_notes_about_that_code_are_checked_again(shop, monkeypatch):
+    cited = {"Refunds": "shop/billing.py::refund", "Cookies": "shop/sessions.py::load_session"}
+    shop.write({f"docs/{name}.md": f"---\napplies-to: {code}\n---\nSo.\n" for name, code in cited.items()}).commit()
+    project, checked, check = shop.project(), [], Checker.check
+    assert inbox_items(project) == []
+    monkeypatch.setattr(
+        Checker, "check", lambda self, note, cited: checked.append(note.path) or check(self, note, cited)
+    )
+    shop.write({"shop/billing.py": "def refund(invoice):\n    return 0\n"})
+    assert [item.key for item in inbox_items(project)] == ["drift:docs/Refunds.md"]
+    shop.git("checkout", "--quiet", "shop")
+    assert (inbox_items(project), checked) == ([], ["docs/Refunds.md"] * 2)
