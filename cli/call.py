@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, cast
 
-from brain.api import Format, IndexKeeper, Project
 from brain.context.formats import compact_json, harmless
 from brain.sessions import with_session
 from cli.progress import StderrListener
@@ -16,6 +15,8 @@ from cli.streams import STDERR, STDIN, STDOUT, Streams
 if TYPE_CHECKING:
     from rich.console import Console
 
+    from brain.api import Format, IndexKeeper, Project
+
 
 @dataclass
 class Call:
@@ -23,7 +24,7 @@ class Call:
     folder: str
     env: Mapping[str, str]
     streams: Streams
-    keeper: IndexKeeper | None = None
+    keeper: "IndexKeeper | None" = None
     wants_json: bool = False
     cleanup: ExitStack = field(default_factory=ExitStack)
 
@@ -34,7 +35,9 @@ class Call:
         self.listener = StderrListener(self)
         self.cleanup.callback(self.listener.end_progress)
 
-    def project(self) -> Project:
+    def project(self) -> "Project":
+        from brain.api import Project  # half of the start-up, which tasks and terminals can do without
+
         project = Project(Path(self.folder), env=self.env, listener=self.listener, keeper=self.keeper)
         return self.cleanup.enter_context(project)
 
@@ -46,7 +49,7 @@ class Call:
         return not self.wants_json and self.is_terminal(self.stdout)
 
     @property
-    def form(self) -> Format:
+    def form(self) -> "Format":
         """The format of output that has a budget."""
         if self.wants_json:
             return "json"

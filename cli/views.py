@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from brain.api import Status
 from brain.context.formats import harmless
 from brain.notes import NoteLink
 from cli.call import Call
 
 if TYPE_CHECKING:
+    from brain.api import Status
     from brain.settings.init import InitReport
 
 Row = Sequence[tuple[str, str]]  # pieces of one line, each with its style
@@ -61,7 +61,7 @@ def _field(name: str, value: str) -> Row:
     return [(f"{name:<10}", "bold"), (value, "")]
 
 
-def print_indexed(call: Call, status: Status) -> None:
+def print_indexed(call: Call, status: "Status") -> None:
     if call.wants_json:
         return call.print_json(status.to_json())
     skipped = f" {len(status.skipped):,} skipped; `brain status` says why." if status.skipped else ""
@@ -71,7 +71,7 @@ def print_indexed(call: Call, status: Status) -> None:
     )
 
 
-def print_status(call: Call, status: Status, limit: int) -> None:
+def print_status(call: Call, status: "Status", limit: int) -> None:
     if call.wants_json:
         return call.print_json(status.to_json())
     dirty = f", {len(status.dirty):,} changed since" if status.dirty else ""
