@@ -4,15 +4,19 @@ They are not in the index: most are ignored by git, and some come with Brain. Ea
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 from math import log
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from brain.api import Project
 from brain.catalog.items import Item
 from brain.search.question import Question, read_question
 from brain.terms import terms
 from brain.vectors.cards import question_text
-from brain.vectors.models import ModelUnavailable, Text, find_model, load_encoder
+from brain.vectors.models import Model, ModelUnavailable, Text, find_model, load_encoder
+
+if TYPE_CHECKING:
+    from brain.vectors.models import Floats
 
 MOST_CANDIDATES = 6
 CARD_TOKENS = 64
@@ -65,9 +69,20 @@ def _likeness(project: Project, question: Question, cards: Sequence[str]) -> lis
         if name != "none":
             if not (model := find_model(name, backend, project.env)):
                 raise ModelUnavailable("the model is not here yet; `brain index` fetches it")
-            vectors = load_encoder(model).encode([question_text(question), *(Text(c, CARD_TOKENS) for c in cards)])
-            vectors = vectors / (vectors**2).sum(axis=1, keepdims=True) ** 0.5
-            return [float(each) for each in vectors[1:] @ vectors[0]]
+            asked = _unit_vectors(model, [question_text(question)])[0]
+            return [float(each) for each in _card_vectors(model, tuple(cards)) @ asked]
     except ModelUnavailable as error:
         project.listener.notice(f"finding skills by words only: {error.message}")
     return [0.0] * len(cards)
+
+
+@lru_cache(maxsize=8)
+def _card_vectors(model: Model, cards: tuple[str, ...]) -> "Floats":
+    """A server embeds them again only when a skill has changed."""
+    return _unit_vectors(model, [Text(card, CARD_TOKENS) for card in cards])
+
+
+def _unit_vectors(model: Model, texts: Sequence[Text]) -> "Floats":
+    vectors = load_encoder(model).encode(texts)
+    vectors /= (vectors**2).sum(axis=1, keepdims=True) ** 0.5
+    return vectors

@@ -13,8 +13,7 @@ from sdd.routing.candidates import Candidate, find_candidates
 from sdd.wording import MAX_TEXT, line_of
 
 MAX_REQUEST = 100_000
-TAUGHT_BY = {"campaign": "brain-campaign", "council": "brain-council"}
-FLEET = "make a task for each stream, with paths of its own; `brain fleet --help` says how to run them"
+TAUGHT_BY = {"campaign": "brain-campaign", "council": "brain-council", "fleet": "brain-fleet"}
 
 
 class Route(NamedTuple):
@@ -53,8 +52,6 @@ def chosen_route(project: Project, request: str, name: str) -> Route:
         return Route(3, level, reason, level.split())
     if level == "direct":
         return Route(3, level, reason, ["context", "--", words])
-    if level == "fleet":
-        return Route(3, level, FLEET)
     kind, id = _item(project, f"skill:{TAUGHT_BY[level]}" if level in TAUGHT_BY else name.strip())
     arguments = ["flow", "start", "--", id, words] if kind == "flow" else ["pull", "skill", "--", id]
     return Route(3, f"{kind}:{id}", reason, arguments)

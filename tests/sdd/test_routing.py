@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from brain.errors import BrainError
 from brain.settings import trust
 from sdd.routing import phrases
+from sdd.routing.candidates import _card_vectors
 from sdd.routing.router import chosen_route, route_of
 
 CONFIG = {".brain/config.toml": '[commands]\ntest = "make check"\nbuild = "make"\n'}
@@ -62,3 +63,19 @@ def test_a_chosen_route_bypasses_no_gate(repo):
     assert routes(repo, "review and publish") == ["skill:release"]
     with pytest.raises(BrainError, match="no route"):
         chosen_route(repo.project(), "anything", "flow:develop")
+
+
+def test_a_fleet_is_found_and_taught(repo):
+    assert routes(repo, "split this among parallel agents")[0] == "skill:brain-fleet"
+    assert routes(repo, "keep the dev server running")[0] == "skill:brain-terminal"
+    assert chosen_route(repo.project(), "anything", "fleet").command == "brain pull skill -- brain-fleet"
+
+
+def test_a_process_embeds_the_skills_again_only_when_one_changes(repo, with_model):
+    repo.write(SKILL).env.update(with_model)
+    routes(repo, "upload the package")
+    misses = _card_vectors.cache_info().misses
+    routes(repo, "review it")
+    assert _card_vectors.cache_info().misses == misses
+    repo.write({next(iter(SKILL)): "---\ndescription: Bake sourdough.\n---\nGo.\n"})
+    assert routes(repo, "make bread")[0] == "skill:release"
