@@ -20,7 +20,7 @@ PARTS = {
     "Decision": re.compile(r"(?:the |proposed )?decision(?: outcome)?|what|proposal"),
     "Consequences": re.compile(r"consequences"),
 }
-_FIRST_RECORD = "# 1. Title\n\nDate: 2000-01-01\n\n## Status\n\nProposed\n"
+_FIRST_RECORD = "---\nstatus: proposed\ndate: 2000-01-01\n---\n# 1. Title\n"  # properties, which a base can show
 _DATE_IN_NAME = re.compile(r"\d{4}([-_.]?)\d\d(?:\1\d\d)?\d*")
 
 

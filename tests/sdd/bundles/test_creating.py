@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from brain.errors import BrainError
 from brain.settings.init import add_notes, initialise
 from sdd.bundles import Specs
+from vault.front_matter import read_front_matter
 from vault.quoting import one_line
 from vault.specs.templates import Outline, built_in, new_notes
 
@@ -149,3 +150,13 @@ def test_init_adds_a_dashboard_and_templates_and_keeps_edits(shop):
     shop.write(edits)
     assert init().written == ()
     assert {path: (shop.root / path).read_text() for path in edits} == edits
+
+
+def test_a_projects_first_decisions_have_the_properties_that_the_dashboard_shows(repo):
+    register = repo.project().register()
+    for title in ("Use a queue", "Drop the cache"):
+        register.new(title)
+    for path in sorted(repo.root.glob("docs/decisions/*.md")):
+        stated = read_front_matter(path.read_text())
+        assert (stated.first("status"), len(stated.first("date"))) == ("proposed", 10)
+    assert path.name == "0002-drop-the-cache.md"
