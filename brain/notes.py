@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from brain.store.mentions import MentionReader
 from brain.store.query import Query, Source
 from vault.links import LinkResolver, link_key
 
@@ -22,13 +23,21 @@ class Links:
 
     def outgoing(self, note: Source) -> list[NoteLink]:
         return [
-            NoteLink(note.path, line, target, self.resolver.resolve(note.path, target), anchor, embed)
+            NoteLink(note.path, line, target, self._resolve(note.path, target), anchor, embed)
             for line, target, anchor, embed in self._query.links_from(note.id)
         ]
 
     def incoming(self, file: Source) -> list[NoteLink]:
+        names = [file.path, *(MentionReader(self._query.db).labels([file.id]) if file.kind == "spec" else ())]
         return [
             NoteLink(path, line, target, file.path, anchor, embed)
-            for path, (line, target, anchor, embed) in self._query.links_with_key(link_key(file.path))
-            if path != file.path and self.resolver.resolve(path, target) == file.path
+            for key in dict.fromkeys(map(link_key, names))
+            for path, (line, target, anchor, embed) in self._query.links_with_key(key)
+            if path != file.path and self._resolve(path, target) == file.path
         ]
+
+    def _resolve(self, source: str, target: str) -> str | None:
+        """A task names a spec by its id."""
+        labelled = self._query.sources_labelled(target) if source.startswith("task:") else ()
+        spec = next((each.path for each in labelled if each.kind == "spec"), None)
+        return spec or self.resolver.resolve(source, target)

@@ -8,7 +8,8 @@ from brain.governance.reasons import CodeLink, Strength
 from brain.governance.telling import telling_span
 from brain.notes import Links
 from brain.search.ranking import Ranked
-from brain.specs.finding import all_specs
+from brain.specs.finding import Spec, all_specs, name_key
+from brain.specs.work import is_for
 from brain.store.candidates import ChunkRow, Scope
 from brain.store.ids import first_id
 from brain.store.query import Query, Source
@@ -27,15 +28,15 @@ RankIn = Callable[[Scope], list[Ranked]]
 
 def task_hits(query: Query, task: Task, vault: str, rank_in: RankIn, score: float) -> list[Ranked]:
     """They all get one `score`, and so like shares. `rank_in` finds the parts of a file that bear on the task."""
-    specs = [spec.notes for spec in all_specs(query) if spec.path in task.specs] if task.specs else []
+    specs = [spec for spec in all_specs(query) if is_for(query, task, spec)]
     code = list(_code(query, task, rank_in))
     found = [
         *_requirements(query, task, specs),
-        *(_whole(notes[0], "the task's spec") for notes in specs),
+        *(_whole(spec.notes[0], "the task's spec") for spec in specs),
         *code[:1],
-        *_decisions(query, task, vault, [note for notes in specs for note in notes]),
+        *_decisions(query, task, vault, [note for spec in specs for note in spec.notes]),
         *code[1:],
-        *(hit for notes in specs for hit in _sections(query, notes[1:], rank_in)),
+        *(hit for spec in specs for hit in _sections(query, spec.notes[1:], rank_in)),
         *(_whole(source, "comes before") for id in task.waiting_on if (source := query.source(PREFIX + id))),
     ]
     own = [_whole(source, None)._replace(score=score + LEAD)] if (source := query.source(PREFIX + task.id)) else []
@@ -50,10 +51,10 @@ def _whole(source: Source, reason: str | None) -> Ranked:
     return _lines(source, 1, source.lines, reason)
 
 
-def _requirements(query: Query, task: Task, specs: Sequence[Sequence[Source]]) -> Iterator[Ranked]:
+def _requirements(query: Query, task: Task, specs: Sequence[Spec]) -> Iterator[Ranked]:
     """In a spec of one note they come with the rest of it, unless it is cut."""
-    for path, _, id in (target.rpartition("#") for target in task.linked("requirement")):
-        notes = next((notes for notes in specs if notes[0].path == path), ())
+    for name, _, id in (target.rpartition("#") for target in task.linked("requirement")):
+        notes = next((spec.notes for spec in specs if name_key(name) in spec.names), ())
         if stated := requirement_line(query, notes, id):
             note, line = stated
             yield _lines(note, line, line + _continuing(query.lines(note.id)[line - 1 :]), f"requirement {id}")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from brain.facts.validity import Lapse, lapsed_facts
 from brain.governance.reasons import CodeLink
-from brain.specs.status import status_of
+from brain.specs.status import stated_status
 from brain.store.query import Query
 from vault.decisions import Decision
 from vault.specs.lifecycle import RETIRED
@@ -50,7 +50,7 @@ def in_force(query: Query, links: Iterable[CodeLink], standing: Standing) -> lis
 
 def _stand_ins(query: Query, link: CodeLink, standing: Standing) -> Iterator[CodeLink]:
     note = link.note
-    if note.kind == "spec" and status_of(query, note) in RETIRED:
+    if note.kind == "spec" and stated_status(query, note) in RETIRED:
         return
     if standing.holds(note.path, note.kind):
         yield link

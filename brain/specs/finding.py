@@ -37,6 +37,11 @@ class Spec(NamedTuple):
     def title(self) -> str:
         return self.notes[0].title
 
+    @property
+    def names(self) -> list[str]:
+        """The keys of all that a task's link may call it."""
+        return [name_key(name) for name in (self.id, *(note.path for note in self.notes))]
+
 
 def name_key(name: str) -> str:
     return unicodedata.normalize("NFC", name).strip().casefold()
@@ -55,8 +60,19 @@ def all_specs(query: Query) -> list[Spec]:
     return sorted(specs, key=lambda spec: spec.path)
 
 
-def find_spec(query: Query, place: Place, name: str) -> Spec:
-    return choose_spec(all_specs(query), place, name)
+def spec_headed_by(query: Query, head: Source) -> Spec:
+    """Without reading the project's other specs."""
+    if folder := folder_of(head.path):
+        return _foreign(query, folder, [head])
+    paths = [f"{posixpath.dirname(head.path)}/{stem}.md" for stem in sorted(_PHASE_STEMS)]
+    phases = filter(None, map(query.source, paths)) if head.path == primary_beside(head.path) else ()
+    return next(_in_one_folder(query, [head, *phases]))
+
+
+def lasting_name(spec: Spec, specs: Sequence[Spec]) -> str:
+    """What a task calls it: the id that it states, which survives a move; without one of its own, its path."""
+    has_namesake = any(name_key(other.id) == name_key(spec.id) for other in specs if other is not spec)
+    return spec.id if spec.format in PHASES and not has_namesake else spec.path
 
 
 def choose_spec(specs: Sequence[Spec], place: Place, name: str) -> Spec:

@@ -4,11 +4,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from brain.specs.finding import Spec, name_key
+from brain.specs.finding import Spec, name_key, spec_headed_by
 from brain.specs.reading import statements_of
-from brain.store.query import Query
+from brain.store.query import Query, Source
 from brain.tasks import Task
 from brain.tasks.reading import TaskReader
+from brain.tasks.records import PREFIX
+from vault.links import link_key
 from vault.specs.lifecycle import ACTIVE, DONE, DRAFT, FINISHED, IN_PROGRESS, PHASES, status_by_tasks
 from vault.specs.requirements import requirement_key
 
@@ -40,12 +42,29 @@ def own_task_ids(spec: Spec) -> list[str]:
 
 def requirements_of(task: Task, spec: Spec) -> set[str]:
     """The keys of those that it is linked to, as `SPEC#R1`."""
-    parts, names = (target.rpartition("#") for target in task.linked("requirement")), _names(spec)
+    parts, names = (target.rpartition("#") for target in task.linked("requirement")), spec.names
     return {requirement_key(id) for name, _, id in parts if name_key(name) in names}
 
 
-def _names(spec: Spec) -> list[str]:
-    return [name_key(name) for name in (spec.id, *(note.path for note in spec.notes))]
+def _named_by(query: Query, spec: Spec) -> list[str]:
+    """What may be ids of tasks, in its notes."""
+    return [*own_task_ids(spec), *(word for each in statements_of(query, spec) for word in each.task_words)]
+
+
+def is_for(query: Query, task: Task, spec: Spec) -> bool:
+    """Whether either names the other."""
+    is_linked = any(name_key(name) in spec.names for name in task.specs)
+    return is_linked or task.id.casefold() in map(str.casefold, _named_by(query, spec))
+
+
+def indexed_states(query: Query, head: Source) -> set[str | None]:
+    """The statuses of the tasks that `with_tasks` would find, as the index has them."""
+    spec = spec_headed_by(query, head)
+    links = (each for name in spec.names for each in query.links_with_key(link_key(name)))
+    paths = {path for path, link in links if path.startswith(PREFIX) and name_key(link.target) in spec.names}
+    ids = {id.casefold() for id in _named_by(query, spec)}
+    named = (each for id in ids for each in query.sources_labelled(id) if each.path.casefold() == PREFIX + id)
+    return {each.status for each in (*filter(None, map(query.source, paths)), *named)}
 
 
 def with_tasks(query: Query, specs: Sequence[Spec], reader: TaskReader) -> list[Work]:
@@ -59,8 +78,7 @@ def with_tasks(query: Query, specs: Sequence[Spec], reader: TaskReader) -> list[
                 linking[name_key(target if kind == "spec" else target.rpartition("#")[0])].append(task)
         found = []
         for spec in specs:
-            words = [word for each in statements_of(query, spec) for word in each.task_words]
-            ids = [*own_task_ids(spec), *words, *(id for name in _names(spec) for id in linking.get(name, ()))]
+            ids = [*_named_by(query, spec), *(id for name in spec.names for id in linking.get(name, ()))]
             tasks = {task.id: task for task in shelf.tasks(dict.fromkeys(ids))}.values()
             found.append(Work(spec, sorted(tasks, key=lambda task: (task.created, task.id))))
     return found

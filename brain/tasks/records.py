@@ -48,7 +48,7 @@ class Loss(NamedTuple):
 
 class Link(NamedTuple):
     kind: LinkKind
-    target: str  # a path; `PATH#R1` for a requirement, and `PATH::SYMBOL` for a symbol
+    target: str  # a path or a spec's id; `SPEC#R1` for a requirement, and `PATH::SYMBOL` for a symbol
 
 
 class Check(NamedTuple):
@@ -122,7 +122,7 @@ class Task(NamedTuple):
 
     @property
     def specs(self) -> list[str]:
-        """The paths of those that it links to, or to whose requirements it does."""
+        """The ids or paths of those that it links to, or to whose requirements it does."""
         of_requirements = (target.rpartition("#")[0] for target in self.linked("requirement"))
         return list(dict.fromkeys([*self.linked("spec"), *of_requirements]))
 

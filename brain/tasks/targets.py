@@ -7,7 +7,7 @@ from typing import NamedTuple, get_args
 from brain.decisions.finding import find_decision
 from brain.errors import BrainError, UsageError
 from brain.lookup import NotFound, Place, find_file, find_symbol
-from brain.specs.finding import find_spec
+from brain.specs.finding import Spec, all_specs, choose_spec, lasting_name
 from brain.store.query import Query, Source
 from brain.tasks.records import Link, LinkKind
 from brain.tasks.scopes import scope_of
@@ -46,17 +46,23 @@ def requirement_line(query: Query, notes: Sequence[Source], id: str) -> tuple[So
 
 
 def _spec(query: Query, place: Place, name: str) -> str:
-    return find_spec(query, place, name).path
+    return _found_spec(query, place, name)[1]
+
+
+def _found_spec(query: Query, place: Place, name: str) -> tuple[Spec, str]:
+    """With the name that a link keeps."""
+    spec = choose_spec(specs := all_specs(query), place, name)
+    return spec, lasting_name(spec, specs)
 
 
 def _requirement(query: Query, place: Place, name: str, specs: Sequence[str]) -> str:
     of_spec, _, id = map(str.strip, name.rpartition("#"))
     if not id or not (of_spec or len(set(specs)) == 1):
         raise UsageError(f"it is not clear whose requirement {name!r:.80} is; give one --spec, or write SPEC#R1")
-    spec = find_spec(query, place, of_spec or specs[0])
+    spec, kept = _found_spec(query, place, of_spec or specs[0])
     if not requirement_line(query, spec.notes, id):
         raise BrainError("not-found", f"{spec.path} has no requirement {id!r:.80}; write it there first")
-    return f"{spec.path}#{id}"
+    return f"{kept}#{id}"
 
 
 def _decision(query: Query, place: Place, name: str) -> str:

@@ -2,6 +2,7 @@ import pytest
 
 from brain.errors import BrainError
 from brain.tasks import Link
+from brain.tasks.targets import Named, resolve
 
 
 @pytest.mark.parametrize(
@@ -127,3 +128,29 @@ def test_changed_code_is_drift_and_moved_code_is_not(lite, shop_files):
         lite.specs.advance("lock")
     lite.repo.project().confirm("docs/specs/lock.md")
     assert lite.specs.advance("lock")[1].phase == "tasks"
+
+
+def statuses_of_passages(bench):
+    return {hit.status for hit in bench.repo.project().search("Lock accounts", kinds=["spec"]).hits}
+
+
+@pytest.mark.parametrize(("level", "path"), [("lite", "lock.md"), ("full", "lock/04-tasks.md")])
+def test_a_task_that_only_the_note_names_counts_in_passages_and_packs_too(bench, level, path):
+    bench.specs.create(level, "lock", "Lock accounts")
+    bench.put(path, f"{bench.text(path)}\n## Tasks\n\n- R1: COUNT-it\n")
+    bench.board.create("Tally", id="count-It")
+    assert statuses_of_passages(bench) == {"draft"}
+    bench.board.claim("count-it")
+    assert statuses_of_passages(bench) == {bench.specs.listed()[0].status} == {"active"}
+    assert "the task's spec" in bench.repo.project().context("", task="count-it").text
+
+
+def test_a_task_follows_its_spec_to_another_folder_and_name(lite):
+    project = lite.repo.project()
+    links = project.read(lambda query: resolve(query, project.place, Named(["docs/specs/lock.md"], ["R1"])))
+    lite.board.claim(lite.board.create("Tally", id="a", links=links).id)
+    (lite.repo.root / "docs/specs/lock.md").rename(lite.repo.root / "docs/Lockout.md")
+    assert [each.tasks for each in lite.specs.inspect("lock").requirements] == [["a"]]
+    assert statuses_of_passages(lite) == {"active"}
+    assert "Five failed attempts" in project.context("", task="a").text
+    assert [link.source for link in project.links("docs/Lockout.md")[1]] == ["task:a"]
