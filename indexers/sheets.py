@@ -34,15 +34,23 @@ def update_sheets(root: Path, env: Mapping[str, str], listener: Listener, store:
 
 
 def _put(store: Store, prefix: str, changes: Sheets, listener: Listener) -> None:
-    sheets = {prefix + sheet.name: sheet for sheet in changes.sheets}
+    sheets = {prefix + sheet.name: sheet for sheet in map(_storable, changes.sheets)}
     known = repository.known_sheets(store.db, prefix, None if changes.is_all else sheets)
     for path in known.keys() - sheets.keys():
         repository.drop_sheet(store.db, path)
     for done, (path, sheet) in enumerate(sheets.items(), 1):
-        digest = sha256(f"{sheet.status}\n{sheet.text}".encode(errors="replace")).hexdigest()
+        digest = sha256(f"{sheet.status}\n{sheet.text}".encode()).hexdigest()
         if known.get(path) != digest:
             repository.put_sheet(store.db, _revision(path, digest, sheet))
         listener.progress("Reading the ledger", done, len(sheets))
+
+
+def _storable(sheet: Sheet) -> Sheet:
+    """JSON from another clone can hold half a surrogate pair, which SQLite refuses."""
+    name, title, text, *links = (
+        each.encode(errors="replace").decode() for each in (sheet.name, sheet.title, sheet.text, *sheet.links)
+    )
+    return sheet._replace(name=name, title=title, text=text, links=links)
 
 
 def _revision(path: str, digest: str, sheet: Sheet) -> Revision:

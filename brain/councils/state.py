@@ -7,13 +7,25 @@ from typing import Any
 
 from brain.councils.records import Council, Objection, Outcome, Proposal
 from brain.ledger import Fold, Ledger, Receipt, Table
+from brain.ledger.shapes import fits
 from vault.evidence import Evidence
 
 OPEN, PROPOSE, CRITIQUE, DECIDE = "council.open", "council.propose", "council.critique", "council.decide"
 
+_EVIDENCE = [{"locator": str, "digest": str | None}]
+_SHAPES: dict[str, dict[str, Any]] = {
+    OPEN: {"council": str, "question": str, "context": str, "about": [str]},
+    PROPOSE: {"council": str, "proposal": str, "title": str, "why": str, "evidence": _EVIDENCE},
+    CRITIQUE: {"council": str, "proposal": str, "text": str, "evidence": _EVIDENCE},
+    DECIDE: {"council": str, "proposal": str | None, "reason": str | None},
+}
+
 
 def _apply(table: Table, receipt: Receipt) -> None:
     data = receipt.data
+    # One malformed receipt, or an act that a later version knows, must not take the councils away from every clone.
+    if not fits(data, _SHAPES.get(receipt.action, ())) or not fits(data.get("records", []), [{"path": str}]):
+        return
     council = council_in(table, data["council"])
     if council:
         council = _after(council, receipt)
@@ -39,15 +51,17 @@ def _after(council: Council, receipt: Receipt) -> Council:
         return council._replace(proposals=proposals)
     if receipt.action == DECIDE and not council.outcome:
         record = next((each["path"] for each in data.get("records", ())), None)
-        return council._replace(outcome=Outcome(by, receipt.time, data["reason"] or "", data["proposal"], record))
+        reason, chosen = data.get("reason") or "", data.get("proposal")
+        if chosen is None or any(each.id == chosen for each in council.proposals):
+            return council._replace(outcome=Outcome(by, receipt.time, reason, chosen, record))
     return council
 
 
 def _evidence(data: dict[str, Any]) -> list[Evidence]:
-    return [Evidence(each["locator"], each["digest"]) for each in data["evidence"]]
+    return [Evidence(each["locator"], each.get("digest")) for each in data["evidence"]]
 
 
-COUNCILS = Fold("councils", _apply, ("council.",))
+COUNCILS = Fold("councils", _apply, ("council.",), version=2)
 
 
 def council_in(table: Table, id: str) -> Council | None:

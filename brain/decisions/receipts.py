@@ -1,10 +1,14 @@
 """The acts on decision records, as the ledger keeps them."""
 
 from datetime import datetime
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from brain.ledger import Fold, Ledger, Receipt, Table
+from brain.ledger.shapes import fits
 from vault.decisions import Status
+
+_STATUS = {None, *get_args(Status)}
+_SHAPE = {"reason": str | None, "records": [{"path": str, "was": _STATUS, "status": _STATUS, "successor": str | None}]}
 
 
 class Act(NamedTuple):
@@ -21,13 +25,15 @@ class Act(NamedTuple):
 
 
 def _apply(table: Table, receipt: Receipt) -> None:
+    if not fits(receipt.data, _SHAPE):
+        return
     action, reason = receipt.action.partition(".")[2], receipt.data.get("reason")
-    for record in receipt.data.get("records", ()):
-        act = [receipt.time, action, receipt.actor, record["was"], record["status"], record.get("successor"), reason]
+    for record in receipt.data["records"]:
+        act = [receipt.time, action, receipt.actor, *map(record.get, ("was", "status", "successor")), reason]
         table.put(record["path"], [*table.get(record["path"], []), act])
 
 
-DECISION_ACTS = Fold("decisions", _apply, ("decision.", "council.decide"))
+DECISION_ACTS = Fold("decisions", _apply, ("decision.", "council.decide"), version=2)
 
 
 def recorded_acts(ledger: Ledger) -> list[Act]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from brain.ledger import Fold, Ledger, Receipt, Table
+from brain.ledger.shapes import fits
 from brain.moments import now
 from brain.store.query import Query
 from vault.facts import FactRecord
@@ -38,11 +39,12 @@ class Lapse(NamedTuple):
 
 
 def _note_ends(table: Table, receipt: Receipt) -> None:
-    for id in receipt.data.get("ended", ()):
-        table.put(id, table.get(id, receipt.data["time"]))
+    if fits(receipt.data, {"ended": [str], "time": str}):
+        for id in receipt.data["ended"]:
+            table.put(id, table.get(id, receipt.data["time"]))
 
 
-FACT_ENDS = Fold("facts", _note_ends, ("fact.",))
+FACT_ENDS = Fold("facts", _note_ends, ("fact.",), version=2)
 
 
 def lapsed_facts(query: Query, root: Path, env: Mapping[str, str], moment: datetime | None = None) -> dict[str, Lapse]:
