@@ -48,3 +48,9 @@ def user_config_folder(env: Mapping[str, str]) -> Path | None:
 
 def user_cache_folder(env: Mapping[str, str]) -> Path:
     return Path(env.get("XDG_CACHE_HOME") or (home_folder(env) or Path.home()) / ".cache")
+
+
+def user_data_folder(env: Mapping[str, str]) -> Path:
+    if os.path.isabs(chosen := env.get("XDG_DATA_HOME", "")):
+        return Path(chosen)
+    return (home_folder(env) or Path.home()) / ".local" / "share"

@@ -1,0 +1,77 @@
+"""`backup` and `restore`."""
+
+from collections.abc import Callable
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from brain.api import FreshIndex
+from brain.backup import restoring, saving
+from brain.policy.guard import Write
+from brain.settings.config import load_settings
+from brain.settings.root import find_root
+from brain.store import Store
+from cli import views
+from cli.call import Call
+from cli.guarding import guard_of
+from cli.options import Json, call_of
+from cli.sync_views import listed, problem_rows
+from cli.views import counted, one_line
+
+
+def backup(
+    context: typer.Context,
+    file: Annotated[
+        str | None, typer.Argument(help="A new file, or a folder; by default one in your home.", show_default=False)
+    ] = None,
+    _json: Json = False,
+) -> None:
+    """Write the ledger, the settings and the index to one archive. Others may go on working."""
+    call = call_of(context)
+    root = find_root(Path(call.folder), call.env)
+    path = saving.name_in(Path(call.folder, file) if file else saving.default_folder(call.env), root)
+    if file:
+        guard_of(call, is_typed=True).require(Write(str(path)))
+    saved = saving.back_up(root, call.env, path, partial(_with_index, call, root), call.listener)
+    parts = [counted(saved.receipts, "receipt"), counted(len(saved.settings), "settings file")]
+    held = ", ".join(parts + ["the index"] * saved.index)
+    views.print_done(call, saved._asdict(), f"Wrote {saved.path} ({saved.bytes:,} bytes): {held}.")
+
+
+def restore(
+    context: typer.Context,
+    file: Annotated[str, typer.Argument(help="An archive that `brain backup` wrote.", show_default=False)],
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Verify it, and change nothing.")] = False,
+    _json: Json = False,
+) -> None:
+    """Verify a backup, then add what this clone lacks. Newer receipts stay. It needs a person."""
+    call = call_of(context)
+    if not dry_run:
+        call.require_person("restoring a backup")
+    root, path = find_root(Path(call.folder), call.env), Path(call.folder, file)
+    with_index = partial(_with_index, call, root)
+    done = restoring.restore(root, call.env, path, with_index, call.listener, confirm=call.confirm, dry_run=dry_run)
+    if call.wants_json:
+        call.print_json(done.to_json())
+    else:
+        views.print_rows(call, _rows(done, dry_run))
+    raise typer.Exit(1 if done.problems else 0)
+
+
+def _with_index(call: Call, root: Path, work: Callable[[Store], None]) -> None:
+    with closing(FreshIndex(root, load_settings(root, call.env), call.env)) as index:
+        index.write(work, call.listener)
+
+
+def _rows(done: restoring.Restored, dry_run: bool) -> list[views.Row]:
+    added = counted(done.receipts, "receipt") + (f" and {counted(done.vectors, 'vector')}" if done.vectors else "")
+    source = one_line(f"{done.origin.project:.80}, {done.origin.created:.24}")
+    return [
+        [("Would restore " if dry_run else "Restored ", "green"), (f"{added} from the backup of {source}.", "")],
+        *listed("Would write" if dry_run else "Wrote", done.written),
+        *listed("Kept", [f"{name}, which differs; move it away to get the backup's" for name in done.kept], "yellow"),
+        *problem_rows(done.problems),
+    ]

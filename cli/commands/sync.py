@@ -1,0 +1,58 @@
+"""`sync`."""
+
+from typing import Annotated
+
+import typer
+
+from brain.errors import UsageError
+from brain.sync.exchange import Synced, sync_with_remote
+from cli import views
+from cli.guarding import guard_of
+from cli.options import Json, call_of
+from cli.sync_views import listed, problem_rows
+from cli.views import counted, one_line
+
+
+def sync(
+    context: typer.Context,
+    remote: Annotated[
+        str | None, typer.Argument(help="A git remote's name; by default origin.", show_default=False)
+    ] = None,
+    memory: Annotated[
+        bool, typer.Option("--memory", help="Use your store on this machine, which also keeps uncommitted facts.")
+    ] = False,
+    receive_only: Annotated[bool, typer.Option("--receive-only", help="Send nothing.")] = False,
+    _json: Json = False,
+) -> None:
+    """Exchange tasks and history with other clones. No branch is touched, and grants stay here."""
+    call = call_of(context)
+    if memory and remote:
+        raise UsageError("--memory uses no remote; give one or the other")
+    guard = guard_of(call, is_typed=True)
+    if memory:
+        from brain.sync.memory import sync_with_memory
+
+        synced = sync_with_memory(guard, receive_only=receive_only)
+    else:
+        synced = sync_with_remote(guard, remote, receive_only=receive_only)
+    if call.wants_json:
+        call.print_json(synced.to_json())
+    else:
+        views.print_rows(call, _rows(synced))
+    raise typer.Exit(1 if synced.problems else 0)
+
+
+def _rows(synced: Synced) -> list[views.Row]:
+    moved = f"received {counted(synced.received, 'receipt')}, sent {synced.sent:,}"
+    unsent = f", {synced.unsent:,} not sent" if synced.unsent else ""
+    losses = [
+        f"{claim.worker}'s claim on {claim.task}: {reason}; run `brain task release {claim.task}`"
+        for claim, reason in synced.losses
+    ]
+    return [
+        [(one_line(synced.place), "cyan"), (f": {moved}{unsent}.", "")],
+        *listed("Kept", synced.notes_kept),
+        *listed("Restored", synced.notes_restored),
+        *listed("Lost", losses, "yellow"),
+        *problem_rows(synced.problems),
+    ]
