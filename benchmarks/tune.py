@@ -20,6 +20,7 @@ from brain.api import Project
 from brain.search import weights
 from brain.search.evidence import gather
 from brain.search.hits import spread_over_files
+from brain.search.ports import local_ports
 from brain.search.question import read_question
 from brain.search.ranking import Ranked, rank
 from brain.search.signals import CHUNK_SIGNALS
@@ -74,7 +75,7 @@ def samples_of(name: str, indexes: list[tuple[Path, list[Case]]]) -> Iterator[Sa
         with closing(Store.open(path)) as store:
             for case in cases:
                 question, query = read_question(case.query), Query(store.db)
-                ranking = rank(gather(store, query, question, Scope(), meaning.vector_of(store, question)))
+                ranking = rank(gather(local_ports(store, query, Scope()), question, meaning.vector_of(store, question)))
                 features = [
                     [ranking.signals[n].get(hit.chunk.id if n in CHUNK_SIGNALS else hit.source.id, 0) for n in NAMES]
                     for hit in ranking.ranked

@@ -24,11 +24,14 @@ class Passage(NamedTuple):
     remark: str | None = None  # why a pack holds it, or how it was cut
     signals: Mapping[str, float] | None = None  # each signal's share of a search hit's score
     is_glimpse: bool = False  # a signature or the start of a line: too little to count as having been read
+    project: str | None = None  # in the shared brain
+    commit: str | None = None  # that the project was published at
 
     @property
     def id(self) -> str:
-        """What `brain show` takes."""
-        return f"{self.path}:{self.start_line}-{self.end_line}"
+        """What `brain show` takes; after its project's name, if it is from the shared brain."""
+        place = f"{self.path}:{self.start_line}-{self.end_line}"
+        return f"{self.project}:{place}" if self.project else place
 
     @property
     def caption(self) -> str:
@@ -50,6 +53,8 @@ class Passage(NamedTuple):
             "superseded_by",
             "remark",
             "signals",
+            "project",
+            "commit",
             *(["status"] if self.kind in ("code", "note") else []),
         ]
         return {name: value for name, value in fields.items() if value or name not in optional}

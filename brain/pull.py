@@ -1,7 +1,7 @@
 """One question put to one state of the index: it is ranked once, then answered as a page of hits or as a pack."""
 
 from collections.abc import Callable, Sequence
-from math import inf
+from functools import partial
 from typing import NamedTuple
 
 from brain.budget import tokens_in
@@ -13,18 +13,18 @@ from brain.context.selection import select
 from brain.governance.standing import Standing
 from brain.ledger import Ledger
 from brain.listener import Listener
-from brain.passages import Passage
+from brain.passages import Passage, cut_passage
 from brain.search.commits import commit_hits
 from brain.search.evidence import gather
 from brain.search.hits import page_of_hits
+from brain.search.ports import local_ports
 from brain.search.previews import print_hits
 from brain.search.question import Question
 from brain.search.ranking import Ranked, Ranking, rank
 from brain.search.supersession import lift_successors
 from brain.settings.budget import Budget
 from brain.store import Store
-from brain.store.candidates import Candidates, Scope
-from brain.store.ids import first_id
+from brain.store.candidates import Scope
 from brain.store.mentions import MentionReader
 from brain.store.query import Query, Source
 from brain.tasks.records import Task
@@ -74,25 +74,20 @@ class Pull:
         absent = query.decisions().keys() - standing.decisions.keys()
         self._scope = scope._replace(without=(*standing.lapsed, *sorted(absent)))
         self._query, self._vector = Query(store.db, standing.decisions), vector
+        self._ports = local_ports(store, self._query, self._scope)
 
     def _rank_in(self, scope: Scope) -> Ranking:
-        return rank(gather(self._store, self._query, self._question, scope, self._vector))
+        return rank(gather(local_ports(self._store, self._query, scope), self._question, self._vector))
 
     def rank(self) -> Ranking:
         ranking = self._rank_in(self._scope)
         if all(source.kind != "decision" for source in ranking.evidence.sources.values()):
             return ranking
-        return ranking._replace(ranked=lift_successors(ranking.ranked, self._standing.decisions, self._opening))
-
-    def _opening(self, path: str) -> Ranked | None:
-        source, finder = self._query.source(path), Candidates(self._store.db, self._scope)
-        if source is None or not finder.holds(source.id):
-            return None
-        return Ranked(finder.chunks([first_id(source.id)])[0], source, -inf, exact=False)
+        return ranking._replace(ranked=lift_successors(ranking.ranked, self._standing.decisions, self._ports))
 
     def hits(self, ranking: Ranking, page: slice, until: str | None, explain: bool, form: str) -> SearchResult:
         """`until` is the last day whose commits count."""
-        files, total = page_of_hits(self._query, self._scope, ranking, page.stop, explain)
+        files, total = page_of_hits(self._ports, partial(cut_passage, self._query), ranking, page.stop, explain)
         commits = commit_hits(self._query, self._question, self._scope, until, has_rivals=bool(total))
         hits = [*files[:COMMITS_AFTER], *commits, *files[COMMITS_AFTER:]][page]
         passages = [make() for make in hits]
@@ -128,8 +123,7 @@ class Pull:
 
         best = max((hit.score for hit in ranking.ranked if hit.source.kind != "task"), default=0.0)
         own = task_hits(self._query, focus.task, focus.vault, lambda scope: self._rank_in(scope).ranked, best)
-        finder = Candidates(self._store.db, self._scope)
-        own = [hit for hit in own if finder.holds(hit.source.id)]
+        own = [hit for hit in own if self._ports.finder.holds(hit.source.id)]
         # Its title finds the task and its siblings first, and they must not set the bar for the code.
         rest = [hit for hit in ranking.ranked if hit.source.kind != "task" and says_something(self._query, hit)]
         others = ranking._replace(ranked=rest)

@@ -32,11 +32,14 @@ class DecisionPrinter:
             rows.append([(f"It takes effect when a person runs `brain decision accept {decision.id}`.", "dim")])
         return print_rows(self._call, rows)
 
-    def listing(self, decisions: Sequence[Decision], limit: int, offset: int) -> None:
+    def listing(self, decisions: Sequence[tuple[str, Decision]], limit: int, offset: int) -> None:
+        """Each comes with its project's name, which is empty for this one."""
         page = Listing(Window(limit, offset).cut(decisions), len(decisions), offset)
         if self._call.wants_json:
-            return self._call.print_json({"decisions": [each._asdict() for each in page.rows], "omitted": page.omitted})
-        rows = [row for each in page.rows for row in _rows(each)] + more(page.omitted, f"--offset {offset + limit}")
+            listed = [each._asdict() | ({"project": name} if name else {}) for name, each in page.rows]
+            return self._call.print_json({"decisions": listed, "omitted": page.omitted})
+        named = [each._replace(id=f"{name}:{each.id}") if name else each for name, each in page.rows]
+        rows = [row for each in named for row in _rows(each)] + more(page.omitted, f"--offset {offset + limit}")
         return print_rows(self._call, rows or [[("No decisions.", "dim")]])
 
     def account(self, account: Account) -> None:

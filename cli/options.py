@@ -47,6 +47,10 @@ Evidence = Annotated[
     list[str] | None,
     typer.Option(metavar="LOCATOR", help="A file, PATH:10-20, a symbol, a note, a commit or a URL. Repeatable."),
 ]
+Team = Annotated[bool, typer.Option("--team", help="Ask the team's shared brain, at BRAIN_TEAM_URL.")]
+Projects = Annotated[
+    list[str] | None, typer.Option("--project", metavar="NAME", help="With --team, only this project. Repeatable.")
+]
 Reason = Annotated[str, typer.Option(metavar="TEXT", help="Why, for the record.", show_default=False)]
 
 

@@ -42,6 +42,14 @@ class Account(NamedTuple):
     evidence: list[tuple[Evidence, State]]
 
 
+def wanted_statuses(names: Sequence[str]) -> set[str | None]:
+    """Those that a user has named, or else all."""
+    known = (*get_args(Status), "none")
+    if unknown := [name for name in names if name.lower() not in known]:
+        raise UsageError(f"{unknown[0]!r:.60} is no status; give one of {', '.join(known)}")
+    return {None if name.lower() == "none" else name.lower() for name in names or known}
+
+
 class Register:
     """`check_person` refuses a deed unless a person asks for it. Without one, the caller counts as an agent."""
 
@@ -50,12 +58,9 @@ class Register:
         self._require_person = check_person or partial(require_person, env=project.env, has_terminal=False)
 
     def listed(self, *, statuses: Sequence[str] = (), as_of: datetime | None = None) -> list[Decision]:
-        known = (*get_args(Status), "none")
-        if unknown := [status for status in statuses if status.lower() not in known]:
-            raise UsageError(f"{unknown[0]!r:.60} is no status; give one of {', '.join(known)}")
-        wanted = [status.lower() for status in statuses] or known
+        wanted = wanted_statuses(statuses)
         decisions = self._project.read(lambda query: self._standing(query, as_of))
-        return [decision for decision in decisions.values() if (decision.status or "none") in wanted]
+        return [decision for decision in decisions.values() if decision.status in wanted]
 
     def show(self, name: str) -> Account:
         def account(query: Query) -> Account:

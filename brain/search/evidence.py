@@ -6,12 +6,11 @@ from math import log
 from typing import NamedTuple
 
 from brain.search import weights
+from brain.search.ports import Finder, Ports
 from brain.search.question import Question
-from brain.store import Store
-from brain.store.candidates import Candidates, ChunkRow, Scope
+from brain.store.candidates import ChunkRow, Scope
 from brain.store.ids import first_id, source_of
-from brain.store.query import Query, Source
-from brain.store.vectors import VectorIndex
+from brain.store.query import Source
 from brain.vectors.tiers import Tier
 
 BY_TEXT = 200
@@ -43,8 +42,8 @@ class Evidence(NamedTuple):
     frames: list[int]  # the chunks that its `path:line`s point into, in order
 
 
-def gather(store: Store, query: Query, question: Question, scope: Scope, vector: bytes | None) -> Evidence:
-    finder, vectors = Candidates(store.db, scope), VectorIndex(store)
+def gather(ports: Ports, question: Question, vector: bytes | None) -> Evidence:
+    finder, vectors, files, scope = ports
     frequency, chunk_count = finder.frequencies(question.terms), finder.chunk_count()
     rarity = {term: log(1 + chunk_count / count) for term, count in sorted(frequency.items())}
     phrases = sorted(rarity, key=lambda term: -rarity[term] * (1 + log(question.terms[term])))[:MAX_TERMS]
@@ -81,7 +80,7 @@ def gather(store: Store, query: Query, question: Question, scope: Scope, vector:
         similarity = vectors.similarities(vector, {*found, *vectors.nearest(vector, scope, last_tier, BY_MEANING)})
         found.update(chunk for chunk, cosine in similarity.items() if cosine >= MIN_SIMILARITY)
 
-    sources = query.sources(set(map(source_of, found)))
+    sources = files.sources(set(map(source_of, found)))
     return Evidence(
         question,
         finder.chunks(found),
@@ -113,7 +112,7 @@ def _rarest(terms: Sequence[str], frequency: Mapping[str, int], scope: Scope) ->
     return needed if len(needed) < len(by_rarity) else []
 
 
-def _named_files(finder: Candidates, question: Question) -> tuple[dict[int, float], list[int]]:
+def _named_files(finder: Finder, question: Question) -> tuple[dict[int, float], list[int]]:
     """A mention goes to the files that share the longest tail with it, so another machine's paths match."""
     if not question.paths:
         return {}, []

@@ -4,12 +4,14 @@ from collections import Counter
 from collections.abc import Callable
 from functools import partial
 
-from brain.passages import Passage, cut_passage
+from brain.passages import Passage
 from brain.search import weights
+from brain.search.ports import Ports
 from brain.search.ranking import Ranked, Ranking
-from brain.store.candidates import Candidates, Scope
 from brain.store.ids import source_of
-from brain.store.query import Query
+from brain.store.query import Source
+
+Cut = Callable[[Source, int, int, str, str | None], Passage]  # from the first and last line, title and symbol
 
 
 def spread_over_files(ranked: list[Ranked]) -> list[Ranked]:
@@ -25,28 +27,27 @@ def spread_over_files(ranked: list[Ranked]) -> list[Ranked]:
 
 
 def page_of_hits(
-    query: Query, scope: Scope, ranking: Ranking, count: int | None, explain: bool
+    ports: Ports, cut: Cut, ranking: Ranking, count: int | None, explain: bool
 ) -> tuple[list[Callable[[], Passage]], int]:
     """The first `count` hits, whose text is read when they are called, and how many there are in all."""
-    finder = Candidates(query.db, scope)
     hits = spread_over_files(ranking.ranked)
     ranked_ids = {hit.chunk.id for hit in hits}
-    total = len(hits) + finder.count_matching(ranking.evidence.phrases, besides=ranked_ids)
+    total = len(hits) + ports.finder.count_matching(ranking.evidence.phrases, besides=ranked_ids)
     end = total if count is None else min(count, total)
     if end > len(hits):
-        hits += _weak_matches(query, finder, ranking, ranked_ids, end)
+        hits += _weak_matches(ports, ranking, ranked_ids, end)
 
     def passage(hit: Ranked) -> Passage:
         chunk = hit.chunk
-        found = cut_passage(query, hit.source, chunk.start_line, chunk.end_line, chunk.title, chunk.symbol)
+        found = cut(hit.source, chunk.start_line, chunk.end_line, chunk.title, chunk.symbol)
         return found._replace(signals=ranking.explain(hit)) if explain and chunk.id in ranked_ids else found
 
     return [partial(passage, hit) for hit in hits[:end]], total
 
 
-def _weak_matches(query: Query, finder: Candidates, ranking: Ranking, ranked_ids: set[int], end: int) -> list[Ranked]:
+def _weak_matches(ports: Ports, ranking: Ranking, ranked_ids: set[int], end: int) -> list[Ranked]:
     """Matches that were no candidates follow in the order of their BM25."""
-    scores = finder.matching(ranking.evidence.phrases, weights.CHUNK_COLUMNS, end, side_discount=1.0)
-    chunks = {chunk.id: chunk for chunk in finder.chunks(scores.keys() - ranked_ids)}
-    sources = query.sources(set(map(source_of, chunks)))
+    scores = ports.finder.matching(ranking.evidence.phrases, weights.CHUNK_COLUMNS, end, side_discount=1.0)
+    chunks = {chunk.id: chunk for chunk in ports.finder.chunks(scores.keys() - ranked_ids)}
+    sources = ports.files.sources(set(map(source_of, chunks)))
     return [Ranked(chunks[key], sources[source_of(key)], 0.0, exact=False) for key in scores if key in chunks]

@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from cli.options import AsOf, Evidence, Json, Limit, Offset, Reason, TextCommand, call_of
+from cli.options import AsOf, Evidence, Json, Limit, Offset, Projects, Reason, Team, TextCommand, call_of
+from cli.team import shared_brain, wants_team
 
 if TYPE_CHECKING:
     from cli.decision_views import DecisionPrinter
@@ -91,11 +92,17 @@ def list_(
     as_of: AsOf = None,
     limit: Limit = 200,
     offset: Offset = 0,
+    team: Team = False,
+    project: Projects = None,
     _json: Json = False,
 ) -> None:
     """The decisions, as they stand now or stood on a date."""
     out = _open(context)
-    out.listing(out.register.listed(statuses=status or (), as_of=as_of), limit, offset)
+    if wants_team(team, project, as_of):
+        decisions = shared_brain(call_of(context)).decisions(statuses=status or (), projects=project or ())
+    else:
+        decisions = [("", each) for each in out.register.listed(statuses=status or (), as_of=as_of)]
+    out.listing(decisions, limit, offset)
 
 
 @group.command()

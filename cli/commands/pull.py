@@ -1,5 +1,6 @@
 """`context`, `search`, `show` and `links`."""
 
+from functools import partial
 from typing import Annotated
 
 import typer
@@ -7,7 +8,8 @@ import typer
 from brain.errors import UsageError
 from brain.show import DEFAULT_TOKENS
 from cli import views
-from cli.options import AsOf, Json, Kinds, Limit, Offset, Paths, QueryWords, call_of
+from cli.options import AsOf, Json, Kinds, Limit, Offset, Paths, Projects, QueryWords, Team, call_of
+from cli.team import shared_brain, wants_team
 
 
 def context(
@@ -54,18 +56,23 @@ def search(
     offset: Offset = 0,
     as_of: AsOf = None,
     explain: Annotated[bool, typer.Option("--explain", help="Show what each signal adds to the score.")] = False,
+    team: Team = False,
+    project: Projects = None,
     _json: Json = False,
 ) -> None:
     """Where to look: the best passages, a few lines of each."""
     call = call_of(context)
-    result = call.project().search(
+    if wants_team(team, project, as_of):
+        find = partial(shared_brain(call).search, projects=project or ())
+    else:
+        find = partial(call.project().search, as_of=as_of)
+    result = find(
         call.read_query(query),
         kinds=kind or (),
         paths=path or (),
         tag=tag,
         limit=limit,
         offset=offset,
-        as_of=as_of,
         explain=explain,
         form=call.form,
     )
