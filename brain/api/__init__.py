@@ -19,6 +19,7 @@ from brain.passages import Passage
 from brain.policy.screen import screen_for
 from brain.pull import SearchResult, log_pull
 from brain.status import Status
+from brain.store import Store
 from brain.store.query import Query
 from indexers.fresh import FreshIndex, Needs, Reading
 from vault.decisions import Decision
@@ -30,8 +31,11 @@ if TYPE_CHECKING:
     from brain.drift.findings import Report
     from brain.explore.questions import Graph
     from brain.facts.memory import Memory
+    from brain.policy.guard import Guard
     from brain.prime.briefing import Briefing
     from brain.prime.sections import Section
+    from brain.team.shared import SharedBrain
+    from brain.team.store.writing import Published
 
 __all__ = [
     "BrainError",
@@ -125,6 +129,17 @@ class Project(PullingProject):
         from brain.catalog.library import Library
 
         return Library(self.files, self.env, self.listener)
+
+    def team(self, guard: "Guard") -> "SharedBrain":
+        """The shared brain at BRAIN_TEAM_URL: `project.team(Guard(project.root, project.env)).search("retry")`."""
+        from brain.team.shared import Home, SharedBrain
+
+        def read_whole(work: Callable[[Store], "Published"]) -> "Published":
+            self.read(lambda _: None)
+            self._index.write(self._meaning().fill, self.listener)
+            return self._index.use(lambda reading: work(reading.store), self.listener)
+
+        return SharedBrain(Home(self.root, self.env, self.settings, self.ledger, self.listener, read_whole), guard)
 
     def prime(self, *, budget: int | None = None, as_json: bool = False) -> "Briefing":
         """A briefing for a new agent session, with the items that were pushed to it."""
