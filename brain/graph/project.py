@@ -4,9 +4,8 @@ Keys are hashes, so a collision resolves a file once too often and never too sel
 """
 
 import posixpath
-from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
-from functools import cached_property
+from functools import cache
 from typing import Any, NamedTuple, TypeVar
 from zlib import crc32
 
@@ -70,6 +69,7 @@ class Project:
         self.reader = FactsReader(db)
         self._sources: dict[str, int | None] = {}
         self._files: dict[int, File | None] = {}
+        self._paths_in, self._paths_named = cache(self.reader.paths_in), cache(self.reader.paths_named)
 
     def exists(self, path: str) -> bool:
         self._read("exists", path)
@@ -85,11 +85,11 @@ class Project:
     def files_in(self, folder: str) -> list[str]:
         """Those right in the folder, not below it."""
         self._read("folder", folder)
-        return self._listing[0].get(folder, [])
+        return self._paths_in(folder)
 
     def files_named(self, name: str) -> list[str]:
         self._read("named", name)
-        return self._listing[1].get(name, [])
+        return self._paths_named(name)
 
     def files_of_package(self, package: str) -> list[str]:
         """Those that declare this package or namespace."""
@@ -137,12 +137,3 @@ class Project:
             path, packed = self.reader.interface(source)
             self._files[source] = File(source, path, decode_interface(packed)) if packed else None
         return self._files[source]
-
-    @cached_property
-    def _listing(self) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
-        by_folder, by_name = defaultdict(list), defaultdict(list)
-        for path in self.reader.paths():
-            folder, _, name = path.rpartition("/")
-            by_folder[folder].append(path)
-            by_name[name].append(path)
-        return by_folder, by_name

@@ -137,8 +137,15 @@ class FactsReader:
     def has_text(self, source: int) -> bool:
         return bool(self.db.execute("SELECT 1 FROM content WHERE source = ?", (source,)).get)
 
-    def paths(self) -> list[str]:
-        return [path for (path,) in self.db.execute("SELECT path FROM listed ORDER BY path")]
+    def paths_in(self, folder: str) -> list[str]:
+        select = (
+            "SELECT path FROM listed WHERE path > ?1 AND path < ?1 || char(1114111)"
+            " AND NOT instr(substr(path, length(?1) + 1), '/') ORDER BY path"
+        )
+        return [path for (path,) in self.db.execute(select, (folder and f"{folder}/",))]
+
+    def paths_named(self, name: str) -> list[str]:
+        return sorted(path for (path,) in self.db.execute("SELECT path FROM listed WHERE name = ?", (name,)))
 
     def first_path_under(self, folder: str) -> str | None:
         select = "SELECT min(path) FROM source WHERE path > ?1 || '/' AND path < ?1 || '0'"  # '0' follows '/'

@@ -48,8 +48,8 @@ class PythonRules(Rules):
                 return UNKNOWN
             return project.remember(_module_at, join(folders[dots - 1], name.replace(".", "/"))) or UNKNOWN
         if name.partition(".")[0] not in sys.stdlib_module_names:
-            roots = project.remember(_roots, folder_of(importer.path))
-            if found := project.remember(_absolute, roots, name):
+            outlook = project.remember(_outlook, folder_of(importer.path)) or ((), False)
+            if found := project.remember(_absolute, *outlook, name):
                 return found
         return foreign(name.rpartition(".")[2])
 
@@ -108,28 +108,36 @@ def _module_at(project: Project, stem: str) -> Value | None:
     return module(stem) if not stem or project.has_folder(stem) else None
 
 
-def _absolute(project: Project, roots: tuple[str, ...], name: str) -> Value | None:
+def _absolute(project: Project, roots: tuple[str, ...], for_test: bool, name: str) -> Value | None:
     """As in Python, a folder without `__init__.py` counts only if no root has a real module of its name."""
     top = name.partition(".")[0]
-    tops = [(root, found) for root in roots if (found := project.remember(_module_at, join(root, top)))]
+    tops = _tops(project, roots, top)
+    if not any(found.files for _, found in tops):  # other distributions may be many, so they are read only now
+        tops += project.remember(_tops, project.remember(_distribution_roots, for_test), top) or ()
     candidates = [root for root, found in tops if found.files][:1] or [root for root, _ in tops]
     modules = (project.remember(_module_at, join(root, name.replace(".", "/"))) for root in candidates)
     return next(filter(None, modules), None)
 
 
-def _roots(project: Project, folder: str) -> tuple[str, ...]:
-    """Where absolute imports start: the folders above a file that are no packages, then other distributions."""
+def _tops(project: Project, roots: tuple[str, ...], top: str) -> list[tuple[str, Value]]:
+    return [(root, found) for root in roots if (found := project.remember(_module_at, join(root, top)))]
+
+
+def _outlook(project: Project, folder: str) -> tuple[tuple[str, ...], bool]:
+    """Where absolute imports start: the folders above a file that are no packages. And whether it is a test."""
     above = [one for one in folders_above(join(folder, "_")) if not one or not _is_package(project, one)]
-    for_test = role_of(join(folder, "_.py")) == "test"
-    homes = [*above, *(project.remember(_distributions, for_test) or ())]
+    return _roots(project, above), role_of(join(folder, "_.py")) == "test"
+
+
+def _distribution_roots(project: Project, for_test: bool) -> tuple[str, ...]:
+    homes = {folder_of(path) for name in _MANIFESTS for path in project.files_named(name)}
+    allowed = ("source", "example") if for_test else ("source",)
+    return _roots(project, sorted(home for home in homes if role_of(join(home, "_.py")) in allowed))
+
+
+def _roots(project: Project, homes: list[str]) -> tuple[str, ...]:
     roots = (join(home, layout) for home in homes for layout in ("", "src", "lib"))
     return tuple(root for root in dict.fromkeys(roots) if root in homes or _is_layout(project, root))
-
-
-def _distributions(project: Project, for_test: bool) -> list[str]:
-    manifests = [path for name in _MANIFESTS for path in project.files_named(name)]
-    allowed = ("source", "example") if for_test else ("source",)
-    return sorted({folder_of(path) for path in manifests if role_of(join(folder_of(path), "_.py")) in allowed})
 
 
 def _is_package(project: Project, folder: str) -> bool:

@@ -138,3 +138,9 @@ def test_workers_resolve_as_the_caller_does(taxes, monkeypatch):
     assert not graph.has_work(store.db)
     store.close()
     assert callees(taxes) == [("pay", "rate"), ("pay", "run")]
+
+
+def test_an_import_from_its_own_distribution_reads_nothing_of_the_others(taxes):
+    taxes.write({"pay.py": "import tax\ntax.rate()\n"})
+    graph_of(taxes)
+    assert "pay.py" not in stale_paths(taxes.write({"libs/other/pyproject.toml": ""}))
