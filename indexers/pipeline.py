@@ -17,6 +17,8 @@ from indexers.files.survey import Survey
 FILES_PER_BATCH = 16
 BATCHES_PER_COMMIT = 128  # a run that is killed keeps what it has committed
 MIN_BATCHES_FOR_WORKERS = 5  # fewer are read before a worker has started
+OUTDATED_SHARE = 0.2  # of the files; the old text of so many is dropped from the text index
+MIN_OUTDATED_FILES = 50
 
 
 class Changes(NamedTuple):
@@ -69,15 +71,29 @@ def apply_changes(store: Store, changes: Changes, job: Job, workers: Workers, li
             repository.put_source(store.db, revision)
     batches = batched(list(map(Suspect._make, changes.suspects)), FILES_PER_BATCH)
     results = _if_worthwhile(workers, batches).map(partial(extract, job), batches)
-    done = read = 0
+    known = {path for path, _, digest in changes.suspects if digest}
+    done = read = replaced = 0
     while done < len(changes.suspects):
         with store.writing():
             for revision in chain.from_iterable(islice(results, BATCHES_PER_COMMIT)):
                 repository.put_source(store.db, revision)
                 done += 1
                 read += revision.rows is not None
+                replaced += revision.rows is not None and revision.path in known
                 listener.progress("Reading files", done, len(changes.suspects))
+    if outdated := replaced + len(changes.gone):
+        _shed_old_text(store, outdated)
     return Update(read, len(changes.gone))
+
+
+def _shed_old_text(store: Store, outdated: int) -> None:
+    """Merging rewrites the whole text index, so it waits until that is little beside the reading that called for it."""
+    with store.writing():
+        outdated += store.recall("outdated files") or 0
+        if outdated >= MIN_OUTDATED_FILES and outdated >= repository.count_sources(store.db) * OUTDATED_SHARE:
+            repository.merge_text(store.db)
+            outdated = 0
+        store.remember("outdated files", outdated)
 
 
 def complete_graph(store: Store, workers: Workers, listener: Listener) -> None:

@@ -118,6 +118,15 @@ def put_deferred_facts(db: apsw.Connection, file: Deferred, facts: bytes) -> Non
         graph.put_facts(db, file.id, file.path, facts)
 
 
+def merge_text(db: apsw.Connection) -> None:
+    """Deleting from the text index only adds to it, until its parts are merged."""
+    db.execute("INSERT INTO chunk_text (chunk_text) VALUES ('optimize')")
+
+
+def count_sources(db: apsw.Connection) -> int:
+    return int(db.execute("SELECT count(*) FROM source").get)
+
+
 def forget_notes(db: apsw.Connection) -> None:
     """Have every note read again, though its file is unchanged."""
     notes = "SELECT id FROM listed WHERE kind != 'code' OR role = 'doc'"

@@ -127,6 +127,14 @@ def test_only_what_changed_is_read_again(shop):
     assert shop.write({"shop/billing.py": "x = 1\n"}).project().index().read == 1
 
 
+def test_the_text_index_does_not_grow_with_checkouts(repo):
+    project, sizes = repo.project(), []
+    for word in WORDS[:2] * 2:
+        repo.write({path: text.replace("word", word) for path, text in many_files(60).items()})
+        sizes.append(project.read(lambda query: query.db.execute("SELECT sum(length(block)) FROM chunk_text_data").get))
+    assert max(sizes) < sizes[0] * 1.1
+
+
 def test_no_secret_is_stored(repo):
     key = "ghp_" + "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
     repo.write({"client.py": f'def connect():\n    return login("{key}")\n'})
