@@ -3,7 +3,7 @@
 _READS = """
     context, search, why, show, links, catalog, status, graph, drift, facts, audit list, audit verify,
     decision graph, decision list, decision show, plan assess, sdd inspect, sdd list, task show, task list, task ready,
-    campaign show, flow list, flow show, council show, inbox, resume, policy, grant list, guard check, hook
+    campaign show, flow list, flow show, council show, inbox, resume, policy, grant list, guard check, hook, do
 """
 _LEDGER_WRITES = """
     assign, prime, pull, task create, task claim, task release, task link, task note, task edit, task complete,
