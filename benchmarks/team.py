@@ -131,6 +131,7 @@ def main() -> None:
             started = time.monotonic()
             project.read(fill)
             print(f"loaded in {time.monotonic() - started:.0f} s")
+    with owner.transaction(writes=False) as db:
         [(projects, chunks, size, graphs)] = db.execute(
             "SELECT count(*), sum(chunks), pg_database_size(current_database()),"
             " pg_relation_size('near_source') + pg_relation_size('near_rest') FROM project"

@@ -22,7 +22,11 @@ Database = psycopg.Connection[tuple[Any, ...]]
 _EXAMPLE = "postgresql://ROLE:PASSWORD@HOST/DATABASE"
 # A session that goes silent must not hold a project's lock, nor a caller, for ever.
 _DEFAULTS = {"connect_timeout": CONNECT_SECONDS, "keepalives_idle": 10, "keepalives_interval": 2, "keepalives_count": 3}
-_SESSION = "SET search_path = brain, public; SET jit = off; SET idle_in_transaction_session_timeout = '10min'"
+_SETTINGS = """
+    SET LOCAL search_path = brain, public;
+    SET LOCAL jit = off;
+    SET LOCAL idle_in_transaction_session_timeout = '10min'
+"""
 
 
 class Address:
@@ -40,7 +44,8 @@ class Address:
                 "no-team", f"{ADDRESS} must look like {_EXAMPLE}, with any @ or / in the password %-encoded"
             )
         self._parts: dict[str, Any] = {**_DEFAULTS, **parts, "client_encoding": "UTF8"}
-        self.hosts = str(parts.get("hostaddr") or parts["host"]).split(",")
+        hosts = str(parts.get("hostaddr") or parts["host"]).split(",")
+        self.hosts = [f"[{host}]" if ":" in host else host for host in hosts]
 
     @contextmanager
     def transaction(self, *, writes: bool) -> Iterator[Database]:
@@ -49,7 +54,7 @@ class Address:
             with psycopg.connect(**self._parts, prepare_threshold=None) as db:
                 if not writes:
                     db.isolation_level, db.read_only = psycopg.IsolationLevel.REPEATABLE_READ, True
-                db.execute(_SESSION)
+                db.execute(_SETTINGS)
                 yield db
         except psycopg.OperationalError as error:
             advice = f"check the server and {ADDRESS}; local commands work without it"

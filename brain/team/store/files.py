@@ -75,8 +75,12 @@ class SharedFiles:
         """Each project's decisions, by their paths inside it."""
         records: dict[int, list[DecisionRecord]] = defaultdict(list)
         if unread := [project for project in projects if project not in self._settled]:
-            select = f"SELECT id >> {FILE_BITS}, record FROM decision WHERE id >> {FILE_BITS} = ANY(%s)"
-            for project, record in self._db.execute(select, (unread,)):
+            select = (
+                f"SELECT id >> {FILE_BITS}, record FROM unnest(%b::int8[], %b::int8[]) span (first, last)"
+                " JOIN decision ON id BETWEEN first AND last"
+            )
+            spans = zip(*(span(project, FILE_BITS) for project in unread), strict=True)
+            for project, record in self._db.execute(select, list(map(list, spans))):
                 records[project].append(DecisionRecord.from_json(record))
         for project in unread:
             settled = settle(sorted(records[project], key=lambda record: record.path))

@@ -54,9 +54,9 @@ class Postings(NamedTuple):
 
 
 def union(postings: Iterable[Postings]) -> Ids:
-    ids = np.concatenate([np.empty(0, np.int64), *(each.ids for each in postings)])
+    ids: Ids = np.concatenate([np.empty(0, np.int64), *(each.ids for each in postings)])
     ids.sort(kind="stable")  # which merges the sorted runs
-    return ids[np.diff(ids, prepend=-1) != 0]
+    return ids.compress(np.diff(ids, prepend=-1) != 0)
 
 
 def bm25(entries: Entries, weights: ColumnWeights, matches: float, chunks: int, terms: int) -> NDArray[np.float64]:

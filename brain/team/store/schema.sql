@@ -65,7 +65,7 @@ CREATE TABLE chunk (
 CREATE TABLE posting (
     term text COLLATE "C" NOT NULL,
     project bigint NOT NULL,
-    entries bytea NOT NULL,
+    entries bytea NOT NULL CHECK (octet_length(entries) % 12 = 0),
     PRIMARY KEY (term, project)
 );
 CREATE INDEX ON posting (project);

@@ -6,14 +6,16 @@ from struct import pack
 import numpy as np
 
 from brain.store.candidates import Scope
-from brain.store.ids import id_range
+from brain.store.ids import POSITION_BITS
 from brain.team.store.candidates import SharedCandidates
-from brain.team.store.connection import PROJECT_SHIFT, Database, span
+from brain.team.store.connection import PROJECT_SHIFT, Database
 from brain.vectors.tiers import Tier
 
 SKETCH_BITS = 512  # a shorter vector is padded, and of a longer one the start is taken
 CANDIDATES = 1000  # the most that one walk through the graph gives
 MAX_SCANNED = 50_000  # chunks; up to here a scan is as quick as the graph, and misses nothing
+LEAST_SHARE = 0.05  # a walk gives up after 20,000 rows, and must have found its candidates by then
+CHUNKS_PER_FILE = 10
 
 
 def sketch_of(vector: bytes) -> bytes:
@@ -34,34 +36,36 @@ def _as_text(vector: bytes) -> dict[str, str]:
 
 
 class SharedVectors:
+    """It keeps to the scope of its `finder`."""
+
     def __init__(self, db: Database, finder: SharedCandidates) -> None:
         self._db, self._finder = db, finder
 
     def nearest(self, vector: bytes, scope: Scope, last_tier: int, limit: int) -> list[int]:
-        values: dict[str, object] = {**_as_text(vector), "limit": limit, "tier": int(last_tier)}
-        closest = f"ORDER BY sketch <~> %(sketch)s::bit({SKETCH_BITS}) LIMIT {CANDIDATES}"
-        # The graph knows of no filter, so a narrow one would leave little of what it finds.
-        if scope != Scope() or self._finder.chunk_count() <= MAX_SCANNED:
-            spans = self._spans(scope)
-            values |= {"firsts": [first for first, _ in spans], "lasts": [last for _, last in spans]}
-            candidates = (
-                "SELECT e.* FROM unnest(%(firsts)b::int8[], %(lasts)b::int8[]) span (first, last), LATERAL"
-                " (SELECT id, vector, sketch FROM embedding WHERE id BETWEEN first AND last AND tier <= %(tier)s"
-                f" OFFSET 0) e {closest}"
-            )
+        if scope == Scope():
+            units, shift, size = list(self._finder.projects), PROJECT_SHIFT, self._finder.chunk_count()
         else:
-            self._db.execute(f"SET hnsw.ef_search = {CANDIDATES}; SET hnsw.iterative_scan = relaxed_order")
-            values["projects"] = list(self._finder.projects)
-            select = f"SELECT id, vector FROM embedding WHERE id >> {PROJECT_SHIFT} = ANY(%(projects)b::int8[])"
+            units, shift = self._finder.sources_in_scope.tolist(), POSITION_BITS
+            size = len(units) * CHUNKS_PER_FILE
+        closest = f"ORDER BY sketch <~> %(sketch)s::bit({SKETCH_BITS}) LIMIT {CANDIDATES}"
+        if self._suits_graph(size):
+            self._db.execute(f"SET LOCAL hnsw.ef_search = {CANDIDATES}; SET LOCAL hnsw.iterative_scan = relaxed_order")
+            select = f"SELECT id, vector FROM embedding WHERE id >> {shift} = ANY(%(units)b::int8[])"
             tiers = [f"tier <= {Tier.SOURCE:d}", *[f"tier > {Tier.SOURCE:d}"] * (last_tier > Tier.SOURCE)]
             candidates = " UNION ALL ".join(f"({select} AND {tier} {closest})" for tier in tiers)
+        else:
+            candidates = (
+                f"SELECT own.* FROM (SELECT unit << {shift}, (unit + 1) << {shift} FROM unnest(%(units)b::int8[]) unit"
+                " OFFSET 0) span (first, next), LATERAL (SELECT id, vector, sketch FROM embedding"
+                f" WHERE id >= first AND id < next AND tier <= {last_tier:d} OFFSET 0) own {closest}"
+            )
         ordered = f"SELECT id FROM ({candidates}) near ORDER BY vector <=> %(vector)s::halfvec LIMIT %(limit)s"
-        return [chunk for (chunk,) in self._db.execute(ordered, values)]
+        return [chunk for (chunk,) in self._db.execute(ordered, {**_as_text(vector), "units": units, "limit": limit})]
 
-    def _spans(self, scope: Scope) -> list[tuple[int, int]]:
-        if scope == Scope():
-            return [span(project, PROJECT_SHIFT) for project in self._finder.projects]
-        return list(map(id_range, self._finder.sources_in_scope.tolist()))
+    def _suits_graph(self, size: int) -> bool:
+        """The graph holds all projects, so little of what it finds would be left for a small part of them."""
+        [(everything,)] = self._db.execute("SELECT reltuples FROM pg_class WHERE oid = 'embedding'::regclass")
+        return bool(size > max(MAX_SCANNED, everything * LEAST_SHARE))
 
     def similarities(self, vector: bytes, chunks: Iterable[int]) -> dict[int, float]:
         select = "SELECT id, 1 - (vector <=> %(vector)s::halfvec) FROM embedding WHERE id = ANY(%(ids)b::int8[])"

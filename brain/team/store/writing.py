@@ -110,7 +110,7 @@ def _locked(db: Database, name: str, origin: str) -> int | None:
         raise BrainError(
             "team-name", f"{name} was published from another repository; give this one its own name with --project NAME"
         )
-    return project
+    return int(project) if project else None
 
 
 def _created(db: Database, snapshot: Snapshot) -> int:
