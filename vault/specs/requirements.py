@@ -11,7 +11,8 @@ Role = Literal["requirement", "task", "evidence"]
 
 _ID = r"(?:R|FR|NFR|REQ)-?\d{1,6}(?:\.\d{1,3})*"
 _MARKS = r"[\s>]*(?:#{1,6}|[-*+]|\d+[.)]|\|)?\s*(?:\[.\]\s*)?"
-_STATEMENT = re.compile(rf"{_MARKS}[*_`]*({_ID}(?:[*_`]*\s*,\s*[*_`]*{_ID})*)(?![^\W_])[*_`:.)|\s–—-]*(.*)", re.I)
+_GAP = r"(?:[*_:.)]|`(?!\w))*[:.)|\s–—-]*"  # it closes the marks around an id, and leaves those that open the text
+_STATEMENT = re.compile(rf"{_MARKS}[*_`]*({_ID}(?:[*_`]*\s*,\s*[*_`]*{_ID})*)(?![^\W_]){_GAP}(.*)", re.I)
 _WORD = re.compile(r"[^\W_](?:[\w.-]*\w)?")
 _LISTED = re.compile(rf"{_WORD.pattern}(?:\s*,\s*{_WORD.pattern})*")
 _HEADINGS: dict[Role, re.Pattern[str]] = {
@@ -36,7 +37,7 @@ class Statement(NamedTuple):
         """What may be ids of tasks: the words before any remark, and those in backticks."""
         if self.role != "task":
             return []
-        listed = _LISTED.match(self.text)
+        listed = _LISTED.match(self.text.lstrip("*_"))
         return [*(_WORD.findall(listed[0]) if listed else ()), *re.findall(r"`([\w.-]+)`", self.text)]
 
 

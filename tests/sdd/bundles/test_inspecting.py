@@ -3,6 +3,8 @@ import pytest
 from brain.errors import BrainError
 from brain.tasks import Link
 from brain.tasks.targets import Named, resolve
+from vault.note import parse_note
+from vault.specs.requirements import read_statements
 
 
 @pytest.mark.parametrize(
@@ -154,3 +156,9 @@ def test_a_task_follows_its_spec_to_another_folder_and_name(lite):
     assert statuses_of_passages(lite) == {"active"}
     assert "Five failed attempts" in project.context("", task="a").text
     assert [link.source for link in project.links("docs/Lockout.md")[1]] == ["task:a"]
+
+
+@pytest.mark.parametrize("start", ["- R1: ", "- **R1:** ", "- `R1`: ", "- `R1:` ", "- R1:", "| R1 | ", "- R1 — "])
+def test_evidence_may_be_a_code_span_alone(start):
+    note = parse_note("a.md", f"# A\n\n## Evidence\n\n{start}`tests/test_auth.py`\n")
+    assert [each[:3] for each in read_statements(note, "")] == [("evidence", "R1", "`tests/test_auth.py`")]
