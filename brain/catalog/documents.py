@@ -11,7 +11,7 @@ from vault.front_matter import read_front_matter
 
 SKILL_FILE = "SKILL.md"
 
-_DOCUMENT = re.compile(r"(.+?)(?:(?:\.agent)?\.md|\.toml)", re.DOTALL)
+_DOCUMENT = re.compile(r"(.+?)(?:(?:\.agent)?\.md|\.toml)", re.DOTALL | re.IGNORECASE)
 
 
 def read_skills(files: Files, kind: str, shelf: str) -> Iterator[Item]:

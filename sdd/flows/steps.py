@@ -35,7 +35,8 @@ def read_steps(place: str, text: str) -> list[Step]:
     note = parse_note(place, text)
     if note.front_matter.warning:
         raise BrainError("bad-flow", f"{place}, {note.front_matter.warning}; correct it")
-    headings = [heading for heading in note.body.headings if heading.level == 2]
+    # Not a line that Markdown takes for a heading because a rule follows it: that may be a gate.
+    headings = [each for each in note.body.headings if each.level == 2 and each.line == each.end_line]
     if not 0 < len(headings) <= MAX_STEPS:
         raise BrainError("bad-flow", f"{place} has {len(headings)} steps; give it 1 to {MAX_STEPS} `## STEP` headings")
     names = [heading.text.casefold() for heading in headings]

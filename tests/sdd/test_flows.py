@@ -165,3 +165,12 @@ def test_a_flow_is_read_as_people_write_it():
 def test_a_fault_in_a_flow_is_named_with_its_line(text, said):
     with pytest.raises(BrainError, match=said):
         read_steps("f.md", text)
+
+
+def test_a_rule_between_steps_takes_no_gate_away():
+    steps = read_steps("f.md", "## fix\nGate: test\n---\n## ship\nGo.\n")
+    assert [(step.name, step.gates) for step in steps] == [("fix", ["test"]), ("ship", [])]
+
+
+def test_a_flow_is_found_whatever_the_case_of_its_suffix(repo):
+    assert start(repo.write({".brain/flows/mend.MD": "## fix\nGo.\n"}), "mend").step.name == "fix"
