@@ -11,8 +11,7 @@ from brain.ledger import Ledger
 from brain.ledger.home import clone_id
 from brain.ledger.receipts import timestamp
 from brain.tasks.folding import TASKS
-from brain.tasks.records import PREFIX, Claim, LinkKind, Loss, Status, Task, Worker
-from brain.tasks.scopes import first_conflict
+from brain.tasks.records import PREFIX, Claim, Loss, Status, Task, Worker
 from brain.tasks.shelf import Shelf
 
 STATUSES: tuple[Status, ...] = ("claimed", "open", "completed")  # as they are listed
@@ -83,12 +82,6 @@ class TaskReader:
         with self.shelf() as shelf:
             return shelf.tasks(shelf.ids("stuck"))
 
-    def linked_to(self, kind: LinkKind, *targets: str) -> list[Task]:
-        """Those with a link to any of these, the oldest first."""
-        with self.shelf() as shelf:
-            tasks = shelf.tasks({id for target in targets for id in shelf.ids("link", kind, target)})
-        return sorted(tasks, key=lambda task: (task.created, task.id))
-
     def dependants(self, id: str) -> list[Task]:
         with self.shelf() as shelf:
             return shelf.tasks(shelf.ids("needed by", id.casefold()))
@@ -99,13 +92,6 @@ class TaskReader:
         with self.shelf() as shelf:
             tasks = shelf.tasks(shelf.ids("lost", clone))
         return [loss for task in tasks for loss in task.losses if loss.claim.worker.clone == clone]
-
-    def holder_of(self, path: str) -> Claim | None:
-        """Someone else's live claim on this path from the root, on a folder above it, or on anything below it."""
-        with self.shelf() as shelf:
-            holding = [claim for claim in shelf.claims() if first_conflict([path], [claim])]
-        own = self._own(holding)
-        return next((claim for claim in holding if claim not in own), None)
 
     def _own(self, claims: Sequence[Claim]) -> list[Claim]:
         me = self.me if claims else None  # to learn who asks may start git

@@ -17,11 +17,11 @@ def test_a_task_goes_from_open_through_claimed_to_completed(ada, bob):
     assert [refusal(act, task.id).code for act in (bob.claim, bob.release, bob.complete, ada.claim)] == ["claimed"] * 4
     assert ada.complete(task.id).status == "completed"
     assert refusal(bob.claim, task.id).code == "completed"
-    assert [each.id for each in bob.linked_to("spec", "a.md")] == [task.id]
+    assert bob.get(task.id).specs == ["a.md"]
 
 
 def test_reading_creates_nothing(ada, repo):
-    assert (ada.listed(), ada.active(), ada.stuck(), ada.holder_of("a.py")) == (([], 0), [], [], None)
+    assert (ada.listed(), ada.active(), ada.stuck()) == (([], 0), [], [])
     assert not (repo.root / ".brain").exists()
 
 
@@ -80,7 +80,6 @@ def test_a_scope_is_held_however_it_is_spelt(ada, bob, repo):
         assert "src/api is held for a by ada" in refusal(bob.claim, "b", scopes=[spelling]).message
     assert {refusal(bob.claim, "b", scopes=[bad]).code for bad in ("../x", "", "src/*.py")} == {"usage"}
     bob.claim("b", scopes=["src/api-v2", "docs"], read_scopes=["src/api"])
-    assert (bob.holder_of("src/api/a.py").task, ada.holder_of("src/api/a.py")) == ("a", None)
     assert refusal(bob.claim, "b", scopes=["src"], renew=True).code == "scope-conflict"
     ada.release("a")
     assert bob.claim("b", scopes=["src"], renew=True).claim.scopes == ("src/api-v2", "docs", "src")
@@ -89,7 +88,7 @@ def test_a_scope_is_held_however_it_is_spelt(ada, bob, repo):
 def test_the_lease_of_a_dead_owner_is_taken_over(ada, bob, clock):
     ada.claim(ada.create("a", id="a").id, scopes=["src"], lease=60)
     clock.ahead += 61
-    assert (bob.get("a").status, ids(bob.ready()), bob.holder_of("src/a.py")) == ("open", ["a"], None)
+    assert (bob.get("a").status, ids(bob.ready())) == ("open", ["a"])
     assert bob.claim("a").owner == "bob"
     assert refusal(ada.complete, "a").code == refusal(ada.claim, "a", renew=True).code == "claimed"
     assert b'"task.expire"' in b"".join(line for chain in ada.ledger.chains() for line in chain.lines_backwards())
@@ -102,16 +101,16 @@ def test_signs_of_life_keep_a_claim(ada, bob, clock):
         sign()
     clock.ahead += 70
     bob.heartbeat()
-    assert bob.holder_of("src").task == "a"
+    assert bob.get("a").owner == "ada"
     clock.ahead += 70
-    assert bob.holder_of("src") is None
+    assert bob.get("a").owner is None
     assert ada.claim("a", renew=True).claim.scopes == ("src",)
 
 
 def test_two_sessions_of_one_harness_are_two_workers(repo):
     first, second = (board_of(repo, "claude", session) for session in ("s1", "s2"))
     first.claim(first.create("a", id="a").id, scopes=["src"])
-    assert second.holder_of("src/a.py") and not second.active() and not second.end_session()
+    assert refusal(second.complete, "a").code == "claimed" and not second.active() and not second.end_session()
     assert refusal(second.release, "a", force=True).code == "needs-person"
     assert [task.status for task in first.end_session()] == ["open"]
     second.claim("a")
