@@ -58,7 +58,7 @@ class Fleets:
             self._tell(f"{' and '.join(tasks)} run together, but {example}")
         if absent := self._absent_from(base, plan):
             self._tell(f"the work of {some(absent)} is not in {start}, unless it was squashed or rebased; see --from")
-        if start == "HEAD" and (edited := status_of(git).edited):
+        if start == "HEAD" and (edited := [*(status := status_of(git)).edited, *status.untracked]):  # as a new spec is
             self._tell(f"the agents start from the last commit, without your edits to {some(edited)}")
         agent = None if self._worktrees.is_person else self._tasks.ledger.actor
         with self._running(name):

@@ -249,3 +249,10 @@ def test_a_task_in_trouble_is_one_item_of_the_inbox(yard):
         "fleet",
         ["resume", "retry", "show", "dismiss", "waive"],
     )
+
+
+def test_whoever_runs_it_is_told_of_a_spec_that_the_agents_will_not_see(yard):
+    yard.repo.write({"docs/specs/new.md": "# New\n"})
+    yard.task("a", "touch a")
+    yard.run()
+    assert "the agents start from the last commit, without your edits to docs/specs/new.md" in yard.repo.notices.heard
