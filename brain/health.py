@@ -83,7 +83,10 @@ def _settings(root: Path, env: Mapping[str, str]) -> Finding:
 
 def _policy(root: Path, env: Mapping[str, str]) -> Finding:
     policy = load_policy(root, env)
-    return Finding("ok", f"{len(policy.rules)} rules, {', '.join(dict.fromkeys(rule.source for rule in policy.rules))}")
+    found = f"{len(policy.rules)} rules, {', '.join(('built in', *policy.sources))}"
+    if not all(judge.is_approved for judge in policy.judges):
+        return Finding("warn", f"{found}; its judge refuses all that is irreversible until you run `brain trust`")
+    return Finding("ok", found)
 
 
 def _index(status: Status) -> Finding:

@@ -67,3 +67,9 @@ def test_the_hook_before_a_tool_loads_little_and_blocks_if_it_cannot_load(shop):
     assert "brain.policy.guard" in loaded and not loaded & {"typer", "rich", "brain.api", "numpy", "yaml"}
     broken = run("sys.modules['brain.policy.guard'] = None")
     assert broken.returncode == 2 and "the call is refused" in broken.stderr
+
+
+def test_doctor_tells_of_a_judge_that_waits_for_approval(shop):
+    shop.write({".brain/policy.shared.json": '{"judge": {"command": "true"}}'})
+    [policy] = (check for check in shop.json("doctor")["checks"] if check["name"] == "policy")
+    assert policy["state"] == "warn" and "policy.shared.json; its judge refuses" in policy["text"]
