@@ -88,6 +88,8 @@ def fetch_model(name: str, backend: str, env: Mapping[str, str]) -> Model:
 def _download(name: str, backend: str, cache: Path) -> None:
     import huggingface_hub as hub
 
+    # A download retries for half a minute, and logs each try, where there is no network at all. This asks once.
+    hub.get_hf_file_metadata(hub.hf_hub_url(name, TOKENIZER), timeout=_CONNECT_SECONDS)
     if backend == "onnx":
         for file in (TOKENIZER, ONNX_WEIGHTS[0]):
             hub.hf_hub_download(name, file, cache_dir=cache, etag_timeout=_CONNECT_SECONDS)

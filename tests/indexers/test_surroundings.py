@@ -1,6 +1,7 @@
 """Machines that lack something, and files as they are really saved."""
 
 import json
+import socket
 import subprocess
 import sys
 
@@ -34,6 +35,15 @@ def test_a_fresh_install_finds_symbols_with_no_network_and_no_model(repo):
     del repo.env["BRAIN_MODEL"], repo.env["HF_HUB_OFFLINE"]
     repo.write({"a.py": "def refund(): ...\n"})
     assert brain_with(NO_NETWORK, repo, "search", "refund")["hits"][0]["symbol"] == "refund"
+
+
+def test_a_model_that_cannot_be_reached_is_one_line_and_no_retries(shop):
+    del shop.env["BRAIN_MODEL"], shop.env["HF_HUB_OFFLINE"]
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        shop.env["HF_ENDPOINT"] = f"http://127.0.0.1:{deaf.getsockname()[1]}"
+        (line,) = shop.brain("index", code=1).stderr.splitlines()
+    assert "cannot download the model" in line
 
 
 def test_a_missing_grammar_is_named_and_its_files_follow_once_it_is_back(repo):
