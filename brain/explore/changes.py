@@ -14,8 +14,9 @@ from typing import NamedTuple
 from brain.errors import BrainError, SkipFile
 from brain.explore.mentions import find_mentions
 from brain.explore.subjects import Subject
-from brain.git import Git, fields
-from brain.policy.screen import screen_for
+from brain.git import Git, fields, open_git
+from brain.history.head import shallow_boundary
+from brain.policy.screen import Screen, screen_for
 from brain.records import Document, Symbol
 from brain.roles import role_of
 from brain.store.edges import Node, file_node
@@ -24,6 +25,7 @@ from brain.store.query import Query
 ReadCode = Callable[[str, str], Document | None]
 
 _REGULAR_FILE = "100"  # how its mode starts; links and submodules have no text
+_SUBMODULE = "160"
 # A new import or comment changes nothing for a file's users.
 _INERT_LINE = re.compile(r"\s*(?:import\b|from\b|use\b|#(?!\w|\[)|//|/\*|\*)")
 
@@ -37,21 +39,40 @@ def old_files(git: Git | None, revision: str) -> list[OldFile]:
     """The files that may differ from the revision: staged, edited, deleted or untracked. A rename is two of them."""
     if git is None:
         raise BrainError("no-git", "--diff needs a git repository; give a symbol or a path instead")
-    verify = ("rev-parse", "--quiet", "--verify", "--end-of-options", f"{revision}^{{tree}}")
-    tree = git.run(*verify, no=1).strip() if revision.isprintable() else ""
-    if not re.fullmatch("[0-9a-f]+", tree):
-        if revision != "HEAD":
-            raise BrainError("no-revision", f"{revision!r:.200} is no single revision; give a branch, tag or commit")
-        tree = git.run("hash-object", "-t", "tree", "--stdin").strip()  # before the first commit: the empty tree
+    tree = _object_named(git, f"{revision}^{{tree}}")
+    if tree is None and revision != "HEAD":
+        step = "this clone is shallow, so fetch it" if shallow_boundary(git.folder) else "give a branch, tag or commit"
+        raise BrainError("no-revision", f"{revision!r:.200} is no single revision; {step}")
+    return sorted(_old_files(git, tree, "", screen_for(git.folder, git.env)), key=lambda file: file.path)
+
+
+def _object_named(git: Git, name: str) -> str | None:
+    found = git.run("rev-parse", "--quiet", "--verify", "--end-of-options", name, no=1) if name.isprintable() else ""
+    return found.strip() if re.fullmatch("[0-9a-f]+", found.strip()) else None
+
+
+def _old_files(git: Git, tree: str | None, prefix: str, screen: Screen) -> Iterator[OldFile]:
+    """There is no `tree` before the first commit, or for a new submodule."""
+    tree = tree or git.run("hash-object", "-t", "tree", "--stdin").strip()
     blobs: dict[str, str | None] = dict.fromkeys(fields(git.run("ls-files", "-z", "--others", "--exclude-standard")))
     raw = fields(git.run("diff-index", "--raw", "-z", "--no-renames", "--ignore-submodules", tree, "--"))
     for header, path in zip(raw[::2], raw[1::2], strict=True):
         mode, _, blob, *_ = header[1:].split()
         blobs[path] = blob if mode.startswith(_REGULAR_FILE) else None
-    screen = screen_for(git.folder, git.env)
-    shown = sorted((path, blob) for path, blob in blobs.items() if not screen.hides(path))
+    shown = [(prefix + path, blob) for path, blob in blobs.items() if not screen.hides(prefix + path)]
     texts = read_blobs(git, [blob for _, blob in shown if blob])
-    return [OldFile(path, screen.redactor.file(path, texts[blob]) if blob else None) for path, blob in shown]
+    yield from (OldFile(path, screen.redactor.file(path, texts[blob]) if blob else None) for path, blob in shown)
+    for path, inner in _submodules(git):
+        yield from _old_files(inner, _object_named(git, f"{tree}:{path}"), f"{prefix}{path}/", screen)
+
+
+def _submodules(git: Git) -> Iterator[tuple[str, Git]]:
+    """Those that are checked out."""
+    entries = fields(git.run("ls-files", "-z", "--stage")) if (git.folder / ".gitmodules").exists() else []
+    for path in {entry.partition("\t")[2] for entry in entries if entry.startswith(_SUBMODULE)}:
+        folder = git.folder / path
+        if folder.resolve() == folder and (inner := open_git(folder, git.env)):
+            yield path, inner
 
 
 def read_blobs(git: Git, blobs: list[str]) -> dict[str, str]:

@@ -106,6 +106,27 @@ def test_a_revision_is_text(graph, revision):
         graph.tests(diff=revision)
 
 
+def test_a_diff_looks_into_submodules(repo, new_repo):
+    library = new_repo().write({"lib.py": "def f(): ...\ndef g(): f()\n"}).commit()
+    repo.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", str(library.root), "parts")
+    graph = repo.project().graph
+    assert (0, "parts/lib.py", "added") in affected(graph.impact(diff="HEAD"))
+    repo.commit()
+    assert graph.impact(diff="HEAD").rows == []
+    edit(repo, "parts/lib.py", "...", "return 1")
+    expected = [(0, "f", "changed"), (1, "g", "calls f")]
+    assert affected(graph.impact(diff="HEAD")) == expected
+    repo.at("parts").commit()
+    repo.commit()
+    assert affected(graph.impact(diff="HEAD~1")) == expected
+
+
+def test_a_revision_beyond_a_shallow_clone_names_the_cause(repo):
+    repo.commit().commit().git("clone", "-q", "--depth=1", repo.root.as_uri(), "../shallow")
+    with pytest.raises(BrainError, match="shallow"):
+        repo.at("../shallow").project().graph.impact(diff="HEAD~1")
+
+
 def test_a_diff_before_the_first_commit_and_outside_git(repo, new_repo):
     repo.write({"a.py": "def f(): ...\n"}).git("add", "a.py")
     assert affected(repo.project().graph.impact(diff="HEAD")) == [(0, "a.py", "added")]
