@@ -26,9 +26,10 @@ def costs(scratch: Path, count: int) -> dict[str, float]:
     env = clean_env(scratch / "home", BRAIN_SERVER="off", BRAIN_MODEL="none", BRAIN_BACKGROUND="off")
     git = partial(subprocess.run, cwd=scratch, env=env, check=True, capture_output=True)
     git(["git", "init", "--bare", "remote.git"])
-    for name in ("first", "second", "third"):
-        git(["git", "clone", "remote.git", name])
     fill(scratch / "first", count)
+    for name in ("first", "second", "third"):
+        git(["git", "init", name])
+        git(["git", "-C", name, "remote", "add", "origin", "../remote.git"])
     first, second = (
         partial(sync_with_remote, Guard(scratch / name, env, confirm=lambda _reason: True))
         for name in ("first", "second")

@@ -40,7 +40,7 @@ class Contents(NamedTuple):
     origin: Origin
     chains: Mapping[str, bytes]
     settings: Mapping[str, bytes]  # by their names in `SETTINGS`
-    index: Path | None
+    database: Path | None  # the copy of the index
 
 
 def place_of(setting: str, root: Path, home: Home) -> Path:
@@ -58,9 +58,9 @@ def write_archive(path: Path, contents: Contents) -> None:
             with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
                 for name, data in members.items():
                     archive.writestr(name, data)
-                if contents.index:
-                    archive.write(contents.index, INDEX)
-                    with contents.index.open("rb") as index:
+                if contents.database:
+                    archive.write(contents.database, INDEX)
+                    with contents.database.open("rb") as index:
                         digests[INDEX] = file_digest(index, "sha256").hexdigest()
                 manifest = {"format": FORMAT, **contents.origin._asdict(), "sha256": digests}
                 archive.writestr(MANIFEST, json.dumps(manifest, indent=1))
@@ -108,7 +108,7 @@ def _check_member(archive: ZipFile, name: str, digest: object) -> None:
     if name in limits and archive.getinfo(name).file_size > limits[name]:
         raise ValueError(f"{name} is too large")
     with archive.open(name) as member:
-        if file_digest(member, "sha256").hexdigest() != digest:  # type: ignore[arg-type]
+        if file_digest(member, "sha256").hexdigest() != digest:  # type: ignore[call-overload]
             raise ValueError(f"{name} does not match its digest")
 
 

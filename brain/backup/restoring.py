@@ -54,7 +54,7 @@ def restore(
                 raise BrainError("other-project", f"{doubt}; restore it in a clone of that one")
         merged = merge(ledger, contents.chains, ("shared", "private"), dry_run=dry_run)
         written, kept = _restore_settings(contents, root, ledger, dry_run)
-        vectors = _restore_vectors(contents.index, with_index, listener) if contents.index and not dry_run else 0
+        vectors = _restore_vectors(contents.database, with_index, listener) if contents.database and not dry_run else 0
     return Restored(contents.origin, merged.received, written, kept, vectors, merged.problems)
 
 

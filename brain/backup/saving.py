@@ -30,7 +30,7 @@ class Saved(NamedTuple):
     bytes: int
     receipts: int
     settings: Sequence[str]
-    index: bool
+    has_index: bool
 
 
 def default_folder(env: Mapping[str, str]) -> Path:

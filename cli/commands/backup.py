@@ -37,7 +37,7 @@ def backup(
         guard_of(call, is_typed=True).require(Write(str(path)))
     saved = saving.back_up(root, call.env, path, partial(_with_index, call, root), call.listener)
     parts = [counted(saved.receipts, "receipt"), counted(len(saved.settings), "settings file")]
-    held = ", ".join(parts + ["the index"] * saved.index)
+    held = ", ".join(parts + ["the index"] * saved.has_index)
     views.print_done(call, saved._asdict(), f"Wrote {saved.path} ({saved.bytes:,} bytes): {held}.")
 
 
