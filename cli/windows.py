@@ -9,6 +9,7 @@ from brain.settings.root import find_root
 from cli.app import run
 from cli.call import Call
 from cli.streams import STDERR, STDOUT, Streams
+from cli.views import counted, print_done
 from terminals.client import Terminals
 from terminals.desk import Desk, Invocation, Outcome
 
@@ -29,6 +30,13 @@ def desk_of(call: Call, *, has_keyboard: bool) -> Desk:
         return Outcome(code, streams.text(STDOUT), "\n".join(notices))
 
     return Desk(Terminals(find_root(Path(call.folder), call.env), call.env, is_person=is_person), call.env, invoke)
+
+
+def tell_what_runs(call: Call, desk: Desk) -> None:
+    """Once the window has closed."""
+    running = [each.name for each in desk.terminals.list() if each.pid and each.exit_code is None]
+    if running or call.wants_json:
+        print_done(call, {"running": running}, f"{counted(len(running), 'terminal')} left running.")
 
 
 class _KeptStreams(Streams):

@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import ClassVar, get_args
+from typing import ClassVar
 
-from rich.syntax import Syntax
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import BindingType
@@ -13,18 +12,15 @@ from textual.timer import Timer
 from textual.widgets import Input, Static
 
 from brain.api import Passage, SearchResult
-from brain.context.formats import harmless
-from brain.records import Kind
 from terminals.desk import Desk
+from terminals.desk.previews import KINDS, count_of, has_file, numbered
 from terminals.tui.bar import Bar, Chip
 from terminals.tui.choice import Choice
-from terminals.tui.look import BLUE, CYAN, MUTED, RAISED, line
+from terminals.tui.look import CYAN, MUTED, RAISED, line
 from terminals.tui.view import View
 from terminals.tui.views.listing import Details, Listing
 
 PAUSE_SECONDS = 0.08  # after a key, before the search
-LONGEST_LINE = 1000
-KINDS = ("", *get_args(Kind))
 
 
 def _row(hit: Passage) -> Text:
@@ -32,16 +28,7 @@ def _row(hit: Passage) -> Text:
 
 
 def _preview(desk: Desk, hit: Passage) -> Text:
-    _, first, text, file = desk.preview(hit)
-    text = "\n".join(each[:LONGEST_LINE] for each in harmless(text).expandtabs(4).split("\n"))
-    lexer = Syntax.guess_lexer(hit.path) if file else "text"
-    coloured = Syntax("", lexer, theme="ansi_dark").highlight(text).split("\n")
-    width = len(str(first + len(coloured)))
-    rows = [line((hit.id, f"bold {CYAN}"), (f" {hit.caption}", "bold"))]
-    for number, row in enumerate(coloured, first):
-        is_hit = hit.start_line <= number <= hit.end_line
-        rows.append(line((f"{number:>{width}}", MUTED), ("▐ " if is_hit else "  ", BLUE)) + row)
-    return Text("\n").join(rows)
+    return Text("\n").join([line((hit.id, f"bold {CYAN}"), (f" {hit.caption}", "bold")), numbered(desk, hit)])
 
 
 class SearchView(View):
@@ -71,7 +58,7 @@ class SearchView(View):
 
     def choices(self) -> Sequence[Choice]:
         hit, next_kind = self.listing.current, KINDS[(KINDS.index(self._kind) + 1) % len(KINDS)]
-        edit = [Choice("enter", "edit", partial(self._edit, hit))] if hit and hit.kind not in ("task", "commit") else []
+        edit = [Choice("enter", "edit", partial(self._edit, hit))] if hit and has_file(hit) else []
         return [
             *edit,
             Choice("tab", "kind", partial(self._narrow, next_kind)),
@@ -112,8 +99,7 @@ class SearchView(View):
         self.window.errands.latest(self, partial(self.window.desk.search, self.input.value, kinds), self._show)
 
     def _show(self, found: SearchResult) -> None:
-        counted = f"{len(found.hits)} of {len(found.hits) + found.omitted:,}" if found.hits else "Nothing matches"
-        self._count = counted if found.text else ""
+        self._count = count_of(found)
         self._show_kinds()
         self.listing.show(found.hits, from_top=True)
         if not found.hits:

@@ -1,0 +1,31 @@
+"""`desktop`."""
+
+import sys
+
+import typer
+
+from brain.errors import BrainError
+from cli.options import Json, call_of
+
+
+def desktop(context: typer.Context, _json: Json = False) -> None:
+    """Direct agents from a window: terminals, the inbox, tasks, search and a canvas."""
+    call = call_of(context)
+    if sys.platform != "darwin" and not (call.env.get("DISPLAY") or call.env.get("WAYLAND_DISPLAY")):
+        raise BrainError("no-display", "there is no display; run this in a graphical session, or use `brain tui`")
+    try:
+        from terminals.desktop.starting import run, start_qt
+    except ImportError as error:
+        if (error.name or "").partition(".")[0] == "PySide6" and isinstance(error, ModuleNotFoundError):
+            raise BrainError(
+                "no-desktop", "this needs the extra `desktop`; install Brain as `brain[desktop]`"
+            ) from error
+        raise BrainError(
+            "no-desktop", f"Qt cannot be loaded ({error}); install that library (on Debian: libegl1 libgl1)"
+        ) from error
+
+    from cli.windows import desk_of, tell_what_runs
+
+    desk = desk_of(call, has_keyboard=True)  # the window is one, though a launcher gives it no terminal
+    run(start_qt(lambda message: call.write(f"brain: {message}\n", call.stderr)), desk)
+    tell_what_runs(call, desk)

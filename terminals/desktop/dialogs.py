@@ -1,0 +1,100 @@
+"""Questions, on a veil over the window. None has an event loop of its own, so terminals go on painting behind it."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QApplication, QFrame, QLineEdit, QPlainTextEdit, QWidget
+
+from brain.context.formats import harmless
+from terminals.desktop.theme import font
+from terminals.desktop.widgets import Button, label, stack
+
+WIDTH, LINE_HEIGHT = 580, 18
+
+
+class Dialog(QFrame):
+    """It holds the keyboard until it is left, and then gives it back."""
+
+    def __init__(self, window: QWidget, *parts: QWidget, on_cancel: Callable[[], object] = lambda: None) -> None:
+        super().__init__(window)
+        self._window, self._on_cancel = window, on_cancel
+        self._panel = stack(*parts, margins=(18, 16, 18, 16), gap=12, name="dialog")
+        self._panel.setFixedWidth(WIDTH)
+        row = stack(None, self._panel, None, across=True)
+        stack(row, None, margins=(0, 90, 0, 0), name="veil", inside=self)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
+        self.setGeometry(window.rect())
+        window.installEventFilter(self)
+        self.show()
+
+    def leave(self) -> None:
+        self.hide()
+        self.deleteLater()
+        self._window.setFocus()
+
+    def cancel(self) -> None:
+        self.leave()
+        self._on_cancel()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self.setGeometry(self._window.rect())
+        return False
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.cancel()
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        stops: list[QWidget] = [*self.findChildren(QLineEdit), *self.findChildren(Button)]
+        place = next((n for n, each in enumerate(stops) if each is QApplication.focusWidget()), -1)
+        stops[(place + (1 if forward else -1)) % len(stops)].setFocus()
+        return True
+
+
+class Question(Dialog):
+    """`then` gets the text of the field, which is there if `field` gives its hint."""
+
+    def __init__(
+        self,
+        window: QWidget,
+        title: str,
+        then: Callable[[str], object],
+        *,
+        text: str = "",
+        code: str = "",
+        field: str = "",
+        value: str = "",
+        verb: str = "OK",
+        is_grave: bool = False,
+        on_cancel: Callable[[], object] = lambda: None,
+    ) -> None:
+        self._then, self.field = then, QLineEdit(value, placeholderText=field)
+        self.agree = Button(verb, self._answer, "danger" if is_grave else "primary")
+        refuse = Button("Cancel", self.cancel)
+        parts: list[QWidget] = [label(title, face=font(15, bold=True), wraps=True)]
+        parts += [label(text, wraps=True)] if text else []
+        parts += [_quoted(code)] if code else []
+        parts += [self.field] if field else []
+        super().__init__(window, *parts, stack(None, refuse, self.agree, across=True, gap=8), on_cancel=on_cancel)
+        self.field.returnPressed.connect(self._answer)
+        self.field.selectAll()
+        self.setFocusProxy(self.field if field else refuse if is_grave else self.agree)
+        self.setFocus()
+
+    def _answer(self) -> None:
+        if not self.isHidden():  # a double click must not run it twice
+            self.leave()
+            self._then(self.field.text())
+
+
+def _quoted(code: str) -> QWidget:
+    """All of it, however long: it is what the person agrees to."""
+    box = QPlainTextEdit(harmless(code), readOnly=True)
+    box.setObjectName("command")
+    box.setFont(font(12, mono=True))
+    box.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+    box.setFixedHeight(min(sum(len(line) // 62 + 1 for line in code.split("\n")), 14) * LINE_HEIGHT + 24)
+    return box

@@ -1,0 +1,1 @@
+"""The views that list things: search, tasks and the inbox."""

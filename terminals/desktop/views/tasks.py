@@ -1,0 +1,87 @@
+"""The task board."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from brain.tasks import Task
+from terminals.desk import NEW_TASK, Column, remark_on, task_actions
+from terminals.desktop.cards import Card, Cards
+from terminals.desktop.inspector import Inspector, Offer, beside
+from terminals.desktop.theme import font
+from terminals.desktop.view import View
+from terminals.desktop.widgets import Button, bar, label, stack
+
+if TYPE_CHECKING:
+    from terminals.desktop.window import Window
+
+COLUMNS = 4
+
+
+def _card(task: Task) -> Card:
+    tone, note = (
+        "red" if task.failure or task.blocker else "muted",
+        " · ".join(filter(None, (task.id, remark_on(task)))),
+    )
+    return Card(
+        task.id, task.title, task, "", tone, note, f"P{task.priority}", "yellow" if task.priority < 2 else "muted"
+    )
+
+
+class TasksView(View):
+    def __init__(self, shell: "Window") -> None:
+        super().__init__(shell, "Tasks", "task")
+        self.all: list[Task] = []
+        self.columns = [Cards("tile", partial(self._choose_in, number)) for number in range(COLUMNS)]
+        self._headings = [label(name="muted", face=font(12, bold=True), wraps=True) for _ in self.columns]
+        self.inspector, self._chosen = Inspector(shell), ""
+        lanes = (
+            stack(heading, cards, margins=(8, 10, 8, 2), gap=8, name="column", grows=cards)
+            for heading, cards in zip(self._headings, self.columns, strict=True)
+        )
+        board = stack(*lanes, across=True, margins=(12, 12, 8, 12), gap=10)
+        top = bar(
+            label("Tasks", face=font(14, bold=True)), None, Button("New task", partial(shell.acts.offer, NEW_TASK))
+        )
+        stack(top, body := beside(board, self.inspector, 0.7), grows=body, inside=self)
+        self.inspector.hide()
+
+    def fill(self, columns: Sequence[Column]) -> None:
+        """The choice follows its task to another column."""
+        self.all = [task for column in columns for task in column.tasks]
+        for cards, heading, (title, tasks, omitted) in zip(self.columns, self._headings, columns, strict=True):
+            heading.setText(f" {title}  {len(tasks):,}" + (f" of {len(tasks) + omitted:,}" if omitted else ""))
+            cards.fill([_card(task) for task in tasks])
+        self._choose(self._chosen)
+
+    def visit(self, id: str) -> None:
+        self._choose(id)
+        self.shell.switch_to(self)
+
+    def terminal_for(self, id: str) -> Offer:
+        view = self.shell.terminals
+        if bound := [name for name, terminal in view.arrangement.bench.terminals.items() if terminal.task == id]:
+            return "Go to terminal", partial(view.arrangement.go_to, bound[0])
+        return "Open a terminal", partial(view.open, task=id)
+
+    def take_keys(self) -> None:
+        filled = [cards for cards in self.columns if cards.cards]
+        next((cards for cards in filled if cards.chosen), filled[0] if filled else self).setFocus()
+
+    def look_again(self) -> None:
+        task = next((task for task in self.all if task.id == self._chosen), None)
+        self.inspector.setVisible(task is not None)
+        if task and self.is_shown:
+            self.inspector.present_actions(task.title, task.id, task_actions(task), [self.terminal_for(task.id)])
+
+    enter = look_again
+
+    def _choose_in(self, number: int) -> None:
+        if task := self.columns[number].chosen:
+            self._choose(task.id)
+
+    def _choose(self, id: str) -> None:
+        self._chosen = id
+        for cards in self.columns:
+            cards.choose(id)
+        self.look_again()

@@ -1,0 +1,180 @@
+"""The window: a sidebar and five views. Threads reach it only through `post`."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QPoint, Qt, QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QFocusEvent, QKeySequence, QResizeEvent, QShortcut
+from PySide6.QtWidgets import QApplication, QFrame, QMenu, QStackedWidget
+
+from brain.api import Listener
+from terminals.desk import Desk, Monitor, Topic
+from terminals.desk.errands import Errands
+from terminals.desktop import theme
+from terminals.desktop.acts import Acts
+from terminals.desktop.canvas.view import CanvasView
+from terminals.desktop.commands import commands_of
+from terminals.desktop.dialogs import Dialog, Question
+from terminals.desktop.icons import icon
+from terminals.desktop.notices import Notices
+from terminals.desktop.palette import Command, Palette
+from terminals.desktop.panes.view import TerminalsView
+from terminals.desktop.preferences import FONT_SIZES, Preferences
+from terminals.desktop.sidebar import Sidebar
+from terminals.desktop.view import View
+from terminals.desktop.views.inbox import InboxView
+from terminals.desktop.views.search import SearchView
+from terminals.desktop.views.tasks import TasksView
+from terminals.desktop.widgets import literal, one_line, stack
+
+LOOK_SECONDS = 2
+
+
+class _Listener(Listener):
+    def __init__(self, window: "Window") -> None:
+        self._window, self._shown = window, ""
+
+    def notice(self, message: str) -> None:
+        self._window.post(partial(self._window.search.show_notice, message))
+
+    def progress(self, stage: str, done: int, total: int) -> None:
+        if (text := f"{stage} {done * 100 // total}%" if done < total else "") != self._shown:
+            self._shown = text
+            self._window.post(partial(self._window.show_status, text))
+
+
+class Window(QFrame):
+    _posted = Signal(object)
+
+    def __init__(self, application: QApplication, desk: Desk) -> None:
+        super().__init__()
+        self.desk, self.preferences, self._application = desk, Preferences(desk.env), application
+        self._progress, self._problem, self._is_closed = "", "", False
+        theme.apply(application, self.preferences.theme)
+        self.setWindowIcon(icon("canvas", "blue"))
+        self._posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
+        self.notices, self.acts = Notices(self), Acts(self)
+        self.errands = Errands(self.post, self.notices.complain)
+        self.terminals, self.search, self.tasks = TerminalsView(self), SearchView(self), TasksView(self)
+        self.canvas, self.inbox = CanvasView(self), InboxView(self)
+        self.views: list[View] = [self.terminals, self.search, self.tasks, self.canvas, self.inbox]
+        self.view, self._pages, self.sidebar = self.views[0], QStackedWidget(), Sidebar(self)
+        for view in self.views:
+            self._pages.addWidget(view)
+        stack(self.sidebar, self._pages, across=True, name="window", grows=self._pages, inside=self)
+        self.resize(1360, 840)
+        self.restoreGeometry(self.preferences.geometry)
+        for keys in (keys for command in commands_of(self) for keys in command.keys):
+            QShortcut(QKeySequence(keys), self).activated.connect(partial(self._press, keys))
+        self._clock = QTimer(self, interval=1000 * LOOK_SECONDS)
+        self._clock.timeout.connect(lambda: None if self.isMinimized() else self.view.look_again())
+        self._clock.start()
+        self.show_status()
+        desk.listener = _Listener(self)
+        self.monitor = Monitor(desk, lambda *change: self.post(partial(self._on_change, *change)))
+
+    @property
+    def dialog(self) -> Dialog | None:
+        return next((each for each in reversed(list(self.findChildren(Dialog))) if not each.isHidden()), None)
+
+    def post(self, function: Callable[[], object]) -> None:
+        """From any thread: have the window's own call it."""
+        if not self._is_closed:
+            self._posted.emit(function)
+
+    def switch_to(self, view: View) -> None:
+        if view is not self.view:
+            left, self.view = self.view, view
+            left.leave()
+            self._pages.setCurrentWidget(view)
+            view.enter()
+        self.show_status()
+        self.hand_keys_on()
+
+    def hand_keys_on(self) -> None:
+        if dialog := self.dialog:
+            dialog.setFocus()
+        else:
+            self.view.take_keys()
+
+    def show_status(self, progress: str | None = None) -> None:
+        self._progress = self._progress if progress is None else progress
+        notes = [
+            "Running…" * bool(self.acts.running),
+            self._progress,
+            "Started by an agent" * (not self.desk.is_person),
+        ]
+        self.sidebar.status.setText("\n".join(filter(None, notes)))
+        self.sidebar.refresh()
+        needs = sum(view.needs for view in self.views)
+        self.setWindowTitle(f"{f'({needs}) ' if needs else ''}{one_line(self.desk.root.name)} – Brain")
+
+    def open_palette(self) -> None:
+        Palette(self, commands_of(self), "Type a command, a terminal or a task")
+
+    def open_menu(self, commands: Sequence[Command], at: QPoint) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for command in (each for each in commands if each.applies):
+            action = menu.addAction(f"{literal(command.label)}\t{command.shown_keys}")
+            action.triggered.connect(lambda _=False, run=command.run: self.post(run))
+        menu.popup(at)
+
+    def switch_theme(self) -> None:
+        other = theme.LIGHT if theme.current() is theme.DARK else theme.DARK
+        self.preferences.keep("theme", other.name)
+        theme.apply(self._application, other)
+        self.terminals.refresh()
+
+    def set_font_size(self, size: int) -> None:
+        if size in FONT_SIZES:
+            self.preferences.keep("font_size", size)
+            self.terminals.refresh()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self.hand_keys_on()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.notices.place()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.acts.running:
+            event.ignore()
+            command = self.acts.running[0].command
+            Question(self, "Quit, and cut this command off?", self._quit_anyway, code=command, is_grave=True)
+        elif not self._is_closed:
+            self._is_closed = True
+            self.preferences.keep("geometry", self.saveGeometry())
+            self.preferences.close()
+            self._clock.stop()
+            self.notices.tray.hide()
+            self.terminals.leave()
+            self.monitor.close(patience=1)
+            self.errands.close()
+
+    def _quit_anyway(self, _: str) -> None:
+        self.acts.running.clear()
+        self.close()
+
+    def _call(self, function: Callable[[], object]) -> None:
+        if not self._is_closed:
+            function()
+
+    def _press(self, keys: str) -> None:
+        command = next(each for each in commands_of(self) if keys in each.keys)
+        if command.applies and not self.dialog:
+            command.run()
+
+    def _on_change(self, topic: Topic, value: Any) -> None:
+        if topic == "terminals":
+            self.terminals.arrangement.change()  # it may have been read before this window's last change
+        elif topic == "tasks":
+            self.tasks.fill(value)
+        elif topic == "inbox":
+            self.inbox.fill(value)
+        elif topic == "problem" and value != self._problem:  # each topic may run into it
+            self._problem = value
+            self.inbox.explain(value)
+            self.notices.complain(value)
+        self.show_status()
