@@ -18,7 +18,6 @@ REPOSITORIES = [
     ("thomvaill/log4brains", "37187fc8e0cd615c155eb27d6116e1e05681a918"),
     ("npryce/adr-tools", "b3279baf9be2207d1a4f4bbd608fd0b591c72aee"),
     ("alphagov/govuk-aws", "81ee9f6e91fd8692fbf751ecf980c671c13aa3c0"),
-    ("alphagov/govuk-aws", "75a0ad6f90"),  # in 2020, before most of the code that the records are about was deleted
 ]
 
 

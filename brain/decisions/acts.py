@@ -11,7 +11,7 @@ from brain.errors import BrainError, UsageError
 from vault.decisions import Decision, DecisionRecord, Status
 from vault.decisions.dialect import Proposal, new_record
 from vault.decisions.editing import RecordEditor
-from vault.decisions.names import find_collection, is_boilerplate, is_dated, leading_number, record_name
+from vault.decisions.names import find_collection, is_boilerplate, is_dated, is_specimen, leading_number, record_name
 from vault.drafts import Draft, EditRefused
 from vault.evidence import Evidence, with_evidence
 
@@ -80,6 +80,10 @@ class Planner:
         return self._take_effect("supersede", draft, [old.path, *new.would_supersede])
 
     def _draft(self, folder: str, proposal: Proposal) -> Draft:
+        if is_specimen(folder, self._editor.decision_folders):
+            raise EditRefused(
+                f"{folder} is part of a test or example; give another folder, or add it to decision_folders"
+            )
         draft = new_record(folder, self._models(folder), self._names_used(folder), proposal)
         is_collected = find_collection(draft.path, self._editor.decision_folders) is not None
         return draft if is_collected else draft.with_property("type", "decision")

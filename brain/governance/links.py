@@ -7,6 +7,8 @@ from functools import partial
 from brain.facts.validity import Lapse
 from brain.governance.citations import cited_record
 from brain.governance.names import PATTERN_KEY, read_name
+from brain.governance.packages import package_links
+from brain.governance.products import product_links, settings_links
 from brain.governance.reasons import CodeLink, Span, Strength, overlap
 from brain.governance.shared_commits import commit_links
 from brain.governance.standing import Standing, in_force
@@ -31,7 +33,20 @@ def governing(query: Query, source: Source, span: Span, lapsed: Mapping[str, Lap
 
 def find_links(query: Query, source: Source, span: Span) -> list[CodeLink]:
     """All of them, whatever has become of the notes."""
-    return [*_explicit_links(query, source, span), *title_links(query, source)]
+    links = _explicit_links(query, source, span)
+    links += [
+        link for guess in (title_links, product_links, settings_links, package_links) for link in guess(query, source)
+    ]
+    return [*links, *_amendments(query, links)]
+
+
+def _amendments(query: Query, links: list[CodeLink]) -> Iterator[CodeLink]:
+    """A decision tells only half without the one that amends it."""
+    for link in links:
+        amended = query.decisions().get(link.note.path)
+        for note in filter(None, map(query.source, amended.amended_by if amended else ())):
+            if amended and not any(each.note == note and each.strength >= link.strength for each in links):
+                yield link._replace(note=note, reason=f"amends {amended.id}: {link.reason}", line=None)
 
 
 def _explicit_links(query: Query, source: Source, span: Span) -> list[CodeLink]:

@@ -11,9 +11,10 @@ Span = tuple[int, int]
 class Strength(IntEnum):
     """Orders the links. Those from `STRONG` up are good enough to spend a pack's budget on."""
 
-    WEAK = 1
-    STRONG = 2
-    EXACT = 3  # about these very lines, not just their file or folder
+    FAINT = 1  # about the package, and not this part of it
+    WEAK = 2
+    STRONG = 3
+    EXACT = 4  # about these very lines, not just their file or folder
 
 
 class CodeLink(NamedTuple):

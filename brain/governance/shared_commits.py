@@ -12,6 +12,8 @@ from brain.store.query import Query, Source
 
 MAX_FILES = 20  # a larger commit is about many things
 SHOWN_HASH = 7
+MIN_BUSY_COMMITS = 100
+BUSY_SHARE = 0.25
 
 
 class Limits(NamedTuple):
@@ -46,9 +48,16 @@ def commit_links(query: Query, source: Source, is_specific: Callable[[Source], b
             note, is_new = only
             # A change of behaviour drags along the tests of other things.
             is_dragged = source.role == "test" and FileChange(source.path, "added") not in changes
+            is_dragged = is_dragged or _always_changes(history, source.path)
             if not is_dragged and (strength := (ADDING if is_new else EDITING).strength(files)):
                 reason = f"{'added' if is_new else 'changed'} with this code in commit {name}"
                 yield CodeLink(note, reason, strength, commit=commit.hash)
+
+
+def _always_changes(history: History, path: str) -> bool:
+    """As the file that holds the version does, so it would have changed with any record."""
+    touching, total = history.count_touching(path)
+    return touching >= MIN_BUSY_COMMITS and touching >= total * BUSY_SHARE
 
 
 def _cited_by(query: Query, message: str, path: str) -> Iterator[Source]:

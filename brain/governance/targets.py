@@ -15,6 +15,7 @@ from brain.terms import split_identifier
 MAX_ALTERNATIVES = 64
 
 _BRACES = re.compile(r"\{([^{}]*)\}")
+_MIGRATION = re.compile(r"(?:^|/)migrat(?:e|ions)/\d")  # it keeps stand-ins for models that have long gone
 _DATA_KINDS = ("field", "variable", "test", "suite")
 
 
@@ -50,7 +51,10 @@ class Targets:
             return place
         if not name.symbol or mention.form in ("link", "block") or not (definitions := self.definitions(name.symbol)):
             return None
-        fitting = [each for each in definitions if each.source.role == "source" and is_telling(mention, each.symbol)]
+        live = [
+            each for each in definitions if each.source.role == "source" and not _MIGRATION.search(each.source.path)
+        ]
+        fitting = [each for each in live if is_telling(mention, each.symbol)]
         if found := _only(definitions if mention.form == "applies-to" and not fitting else fitting):
             return found
         files = [read_name(each.text).path.lstrip("./") for each in others() if each != mention]

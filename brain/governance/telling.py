@@ -31,7 +31,7 @@ TOKENS_PER_NOTE = 25  # at least, so no more than the budget can hold are checke
 TOKENS_PER_COMMIT = 200  # a long tail of commits says little, so only a larger budget brings more
 
 _DECIDING = re.compile(r"(?:the )?decisions?(?: outcome)?\W*|outcome|resolution|proposal|(?:proposed )?solution", re.I)
-_METADATA = re.compile(r"\s*(?:#|=+$|-+$|(?:[-*] )?\W*(?:status|date|deciders|tags)\W*:)", re.I)
+_METADATA = re.compile(r"\s*(?:#|!\[.*\)$|=+$|-+$|(?:[-*] )?\W*(?:status|date|deciders|tags)\W*:)", re.I)
 
 
 class _Told(TextFormat):
@@ -149,6 +149,8 @@ def telling_span(query: Query, link: CodeLink) -> Span:
     first, last = body + 1, note.lines
     if note.kind == "decision" and deciding:
         first, last = max(deciding[0][0], first), deciding[0][1]
+        if all(not line.strip() or _METADATA.match(line) for line in lines[first - 1 : last]):  # as a lone picture
+            last = next((end for start, end, _ in sections if start > last), last)
     elif link.line and link.line > body:
         first = next((n + 1 for n in range(link.line - 1, body, -1) if not lines[n - 1].strip()), first)
         last = next((end for start, end, _ in sections if start <= link.line <= end), last)

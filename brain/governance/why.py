@@ -64,7 +64,7 @@ def explain(query: Query, git: Git | None, subject: Subject, standing: Standing,
     if not commits and (day or authors is None):
         earlier = (commit for commit in history.touching(source.path) if not day or commit.date <= day)
         commits = [(commit, "changed this file") for commit in earlier]
-    linked = {link.note.path for link in links if link.strength >= Strength.STRONG}
+    linked = {link.note.path for link in links if link.strength >= Strength.WEAK}
     others = [each for path, each in standing.decisions.items() if path in linked and not each.superseded_by]
     return Explanation(notes, commits, [each for each in others if not standing.holds(each.path, "decision")])
 

@@ -93,6 +93,12 @@ class History:
         """Those that wrote to the file."""
         return self._commits("JOIN commit_file ON git_commit = id WHERE now = ? AND verb != 'moved' ORDER BY age", path)
 
+    def count_touching(self, path: str) -> tuple[int, int]:
+        """How many commits changed the file, of how many."""
+        select = "SELECT count(*), (SELECT count(*) FROM git_commit) FROM commit_file WHERE now = ?"
+        touching, total = self._db.execute(select, (path,)).get
+        return touching, total
+
     def changes(self, commit: str) -> list[FileChange]:
         select = "SELECT now, verb, old_path FROM commit_file JOIN git_commit ON id = git_commit WHERE hash = ?"
         return list(map(FileChange._make, self._db.execute(f"{select} ORDER BY now", (commit,))))

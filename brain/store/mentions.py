@@ -67,6 +67,12 @@ class MentionReader:
         select = "SELECT DISTINCT id FROM chunk_text(?) t CROSS JOIN source ON id = t.rowid >> 16 WHERE kind = ?"
         return self._column(select, match, kind) if match else []
 
+    def saying(self, words: Iterable[str], kind: str, role: str, limit: int) -> list[str]:
+        """The paths of a few files whose text has this run of terms."""
+        select = "SELECT DISTINCT source.path FROM chunk_text(?) t CROSS JOIN source ON id = t.rowid >> 16"
+        match = f'body:"{" ".join(words)}"'
+        return self._column(f"{select} WHERE kind = ? AND role = ? LIMIT ?", match, kind, role, limit)
+
     def labels(self, sources: Iterable[int]) -> list[str]:
         return self._column(f"SELECT name FROM label WHERE source {IN_LIST} AND name NOT GLOB '#*'", as_json(sources))
 
@@ -88,6 +94,9 @@ class MentionReader:
     def paths_under(self, prefix: str, limit: int = -1) -> list[str]:
         select = "SELECT path FROM source WHERE path >= ?1 AND path < ?1 || char(1114111) ORDER BY path LIMIT ?2"
         return self._column(select, prefix, limit)
+
+    def code_paths_containing(self, part: str) -> list[str]:
+        return self._column("SELECT path FROM source WHERE kind = 'code' AND path LIKE '%' || ? || '%'", part)
 
     def folders_ending(self, ending: str) -> list[str]:
         select = "SELECT DISTINCT substr(path, 1, instr('/' || path, ?1) + length(?1) - 3) FROM source"

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from vault.links import file_stem
@@ -133,6 +134,7 @@ def is_decision_folder(folder: str) -> bool:
     return _holds_decisions(_folder_names(folder.rstrip("/") + "/")[-1])
 
 
+@lru_cache(maxsize=256)
 def owner_of(folder: str) -> str:
     """`packages/web` for `packages/web/docs/adr`, and nothing for `docs/architecture/decisions`."""
     names = folder.split("/")
