@@ -104,4 +104,7 @@ class TestSentenceTransformers:
             {"docs/copias.md": "# Respaldo\n\nCada noche guardamos una copia de seguridad de la base de datos.\n"}
         )
         shop.write({"docs/comida.md": "# Comedor\n\nLos viernes comemos paella en la terraza.\n"})
-        assert shop.found("how often is the database backed up")[0] == "docs/copias.md"
+        question = "how often is the database backed up"
+        assert shop.found(question, kinds=["note"])[0] == "docs/copias.md"
+        packed = {item.path for item in shop.project().context(question).items}
+        assert packed & {"docs/copias.md", "docs/comida.md"} == {"docs/copias.md"}
