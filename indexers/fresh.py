@@ -147,9 +147,14 @@ class FreshIndex:
             job = job._replace(with_facts=False)
         with Workers(core_count()) as workers:
             if any(changes):
+                if store.recall("is updating"):
+                    listener.notice("the last update of the index was cut short; finishing it")
                 with store.writing():
                     store.remember("last write", os.urandom(8).hex())
+                    store.remember("is updating", True)
                 update = apply_changes(store, changes, job, workers, listener)
+                with store.writing():
+                    store.remember("is updating", False)
             self._last_write = store.recall("last write")
             is_quick = Needs.GRAPH_IF_QUICK in needs and repository.count_deferred(store.db) <= QUICK_FILES
             if is_quick or Needs.GRAPH in needs:

@@ -69,3 +69,10 @@ def test_links_and_backlinks_follow_the_files(shop):
 def test_a_notes_file_name_goes_before_anothers_alias(shop):
     shop.write({"docs/Acceso.md": "---\naliases: [Login]\n---\nHola.\n"})
     assert shop.project().show("login").items[0].path == "docs/Login.md"
+
+
+def test_every_form_of_link_reaches_its_note_with_its_anchor(repo):
+    forms = "[[Auth|login]] [[Auth#Risks]] [[Auth#^b1]] ![[Auth]] [x](Auth.md)\n\n|a|\n|-|\n|[[Auth\\|login]]|\n"
+    links, _ = repo.write({"docs/Auth.md": "# Risks\n\nSome. ^b1\n", "docs/Plan.md": forms}).project().links("Plan")
+    assert {link.target for link in links} == {"docs/Auth.md"}
+    assert sorted(link.anchor for link in links) == ["", "", "", "", "Risks", "^b1"]

@@ -193,6 +193,8 @@ def test_an_interrupted_index_is_finished(repo):
     with Project(repo.root, env=repo.env, listener=Interrupter()) as project, pytest.raises(KeyboardInterrupt):
         project.index()
     assert len(repo.found("shared word", limit=0)) == 150
+    repo.write({"later.py": ""}).found("shared word")
+    assert repo.notices.heard == ["the last update of the index was cut short; finishing it"]
 
 
 def test_many_readers_and_writers_at_once(repo):
