@@ -86,4 +86,5 @@ def clear_item(ledger: Ledger, key: str, action: str = CLEAR) -> bool:
 
 def _item(fields: dict[str, Any]) -> Item:
     actions = tuple(Action(label, tuple(arguments), asks) for label, arguments, asks in fields["actions"])
-    return Item(**{name: fields.get(name) for name in Item._fields} | {"actions": actions})
+    key, kind, summary = fields["key"], fields["kind"], fields["summary"]
+    return Item(key, kind, summary, actions, fields["since"], fields["by"], fields.get("task"))
