@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 from terminals.desktop.starting import start_qt
 
-PATIENCE_SECONDS = 60
+PATIENCE_SECONDS = 30
 
 
 def start_unseen() -> tuple[QApplication, dict[str, str]]:

@@ -9,7 +9,7 @@ from terminals.desk.pictures import Picture
 
 ROWS_FOR_EACH_COLUMN = 1.6  # a card is wider than high, and this fills a screen
 
-Place = tuple[int, float]
+Place = tuple[int, int]
 
 
 def places_of(picture: Picture) -> dict[str, Place]:
@@ -23,7 +23,7 @@ def places_of(picture: Picture) -> dict[str, Place]:
     places = _aligned(columns or _by_links(picture, height), neighbours)
     loose = [node.key for node in picture.nodes if node.key not in places]
     across = max(ceil(len(loose) / max(height, 1)), 1 + max((column for column, _ in places.values()), default=0))
-    top = max((row + 1.5 for _, row in places.values()), default=0)
+    top = max((row + 1 for _, row in places.values()), default=0)
     return places | {key: (number % across, top + number // across) for number, key in enumerate(loose)}
 
 
@@ -50,13 +50,13 @@ def _aligned(columns: Sequence[Sequence[str]], neighbours: Mapping[str, list[str
     places: dict[str, Place] = {}
     for number in sorted(range(len(columns)), key=lambda n: abs(n - fullest)):
         known = {key: [places[other][1] for other in neighbours[key] if other in places] for key in columns[number]}
-        wishes = {key: mean(rows) for key, rows in known.items() if rows}
-        rows: dict[str, float] = {}
-        row = float("-inf")
+        wishes = {key: round(mean(rows)) for key, rows in known.items() if rows}
+        rows: dict[str, int] = {}
+        row = min(wishes.values(), default=0) - 1
         for key in sorted(wishes, key=wishes.__getitem__):
             rows[key] = row = max(wishes[key], row + 1)
-        lift = round(2 * mean(rows[key] - wishes[key] for key in rows)) / 2 if rows else 0
-        row = row - lift if rows else -1
+        lift = round(mean(rows[key] - wishes[key] for key in rows)) if rows else 0
+        row -= lift
         places |= {key: (number, each - lift) for key, each in rows.items()}
         places |= {key: (number, row + n) for n, key in enumerate((key for key in known if key not in rows), 1)}
     return places

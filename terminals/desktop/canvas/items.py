@@ -51,10 +51,17 @@ class LinkItem(QGraphicsItem):
         start = source.pos() + (left if target.x() < source.x() else right)
         self._end = target.pos() + (left if target.x() > source.x() else right)
         self._heading = 1 if target.x() > source.x() else -1
-        leaving = QPointF((self._end.x() - start.x()) / 2 or BULGE, 0)
-        arriving = leaving if target.x() == source.x() else -leaving
         self._curve = QPainterPath(start)
-        self._curve.cubicTo(start + leaving, self._end + arriving, self._end)
+        if target.x() == source.x():
+            self._curve.cubicTo(start + QPointF(BULGE, 0), self._end + QPointF(BULGE, 0), self._end)
+        elif abs(target.x() - source.x()) > COLUMN_STEP:  # between the rows, or it would seem to end at a card
+            lane = target.y() + CARD.height() / 2 + (ROW_STEP if source.y() > target.y() else -ROW_STEP) / 2
+            gap = self._heading * (COLUMN_STEP - CARD.width())
+            self._sweep_to(QPointF(start.x() + gap, lane))
+            self._curve.lineTo(self._end.x() - gap, lane)
+            self._sweep_to(self._end)
+        else:
+            self._sweep_to(self._end)
         self._bounds = self._curve.boundingRect().adjusted(-8, -8, 8, 8)
         self.setZValue(-1)
 
@@ -67,3 +74,8 @@ class LinkItem(QGraphicsItem):
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(ink)
         painter.drawPolygon([self._end, *(self._end + QPointF(-7 * self._heading, y) for y in (-3.5, 3.5))])
+
+    def _sweep_to(self, end: QPointF) -> None:
+        start = self._curve.currentPosition()
+        half = QPointF((end.x() - start.x()) / 2, 0)
+        self._curve.cubicTo(start + half, end - half, end)
