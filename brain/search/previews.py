@@ -26,7 +26,9 @@ def print_hits(hits: Sequence[Passage], omitted: int, offset: int, rarity: Mappi
             rows.append(styled("  " + ", ".join(f"{name} {share:g}" for name, share in hit.signals.items()), _YELLOW))
     if omitted:
         rows.append(styled(f"{omitted:,} more; add --offset {offset + len(hits)}", _DIM))
-    return "\n".join(rows or ["Nothing matches."]) + "\n"
+    return (
+        "\n".join(rows or [f"There are no hits after the first {offset:,}." if offset else "Nothing matches."]) + "\n"
+    )
 
 
 def _preview(hit: Passage, rarity: Mapping[str, float]) -> list[tuple[int, str]]:

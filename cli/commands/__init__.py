@@ -1,7 +1,6 @@
 """The table of commands. Each is a function of its name, or a `group`, in a module that is imported only when used."""
 
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Any
 
 import typer
@@ -51,7 +50,6 @@ _PLACES = {
     for area, modules in AREAS.items()
     for module, names in modules.items()
     for name in names.split()
-    if find_spec(f"cli.commands.{module}")
 }
 
 
