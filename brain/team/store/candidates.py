@@ -8,9 +8,9 @@ import numpy as np
 
 from brain.store.candidates import ChunkRow, ColumnWeights, Scope
 from brain.store.ids import POSITION_BITS, id_range
-from brain.team.store.connection import FILE_BITS, Database
+from brain.team.store.connection import FILE_BITS, PROJECT_SHIFT, Database, id_array, span
 from brain.team.store.files import SharedProject
-from brain.team.store.postings import ENTRY, Ids, Postings, bm25, phrase_counts, union
+from brain.team.store.postings import ENTRY, Ids, Postings, bm25, is_among, phrase_counts, union
 
 MAX_READ_FOR_PHRASES = 2000  # chunks; the rarest phrases get them first
 
@@ -19,29 +19,34 @@ class SharedCandidates:
     def __init__(self, db: Database, projects: Mapping[int, SharedProject], scope: Scope) -> None:
         self._db, self.projects, self._scope = db, projects, scope
         self._postings: dict[str, Postings] = {}
-        clauses = [f"source.id >> {FILE_BITS} = ANY(%(projects)b::int8[])", "source.path <> ALL(%(without)s)"]
+        clauses = [f"source.id >> {FILE_BITS} = ANY(%(projects)s::int8[])", "source.path <> ALL(%(without)s)"]
+        clauses += ["source.id BETWEEN %(first)s AND %(last)s"]  # which an index can use
         clauses += ["source.kind = ANY(%(kinds)s)"] * bool(scope.kinds)
         clauses += ["source.path ^@ ANY(%(paths)s)"] * bool(scope.paths)
         clauses += ["source.id IN (SELECT id FROM label WHERE name || '/' ^@ %(tag)s)"] * bool(scope.tag)
         self._where = " AND ".join(clauses)
         self._values = {name: list(getattr(scope, name)) for name in ("kinds", "paths", "without")} | {
-            "projects": list(projects),
+            "projects": id_array(projects),
+            "first": span(min(projects, default=0), FILE_BITS)[0],
+            "last": span(max(projects, default=0), FILE_BITS)[1],
             "tag": f"#{(scope.tag or '').removeprefix('#').casefold()}/",
         }
 
     @cached_property
     def sources_in_scope(self) -> Ids:
-        [(ids,)] = self._db.execute(f"SELECT array_agg(id) FROM source WHERE {self._where}", self._values, binary=True)
-        return np.array(ids or (), np.int64)
+        select = f"SELECT string_agg(int8send(id), '') FROM source WHERE {self._where}"
+        [(packed,)] = self._db.execute(select, self._values, binary=True)
+        return np.sort(np.frombuffer(packed or b"", ">i8").astype(np.int64))
 
     def _in_scope(self, chunks: Ids) -> Ids:
-        return chunks if self._scope == Scope() else chunks[np.isin(chunks >> POSITION_BITS, self.sources_in_scope)]
+        return chunks if self._scope == Scope() else chunks[is_among(chunks >> POSITION_BITS, self.sources_in_scope)]
 
     def _read(self, terms: Iterable[str]) -> None:
         if unread := set(terms) - self._postings.keys():
-            select = "SELECT term, project, entries FROM posting WHERE term = ANY(%s) AND project + 0 = ANY(%b::int8[])"
+            select = "SELECT term, project, entries FROM posting WHERE term = ANY(%s) AND project = ANY(%s::int8[])"
             rows = defaultdict(list)
-            for term, project, entries in self._db.execute(select, (list(unread), list(self.projects)), binary=True):
+            fetched = self._db.execute(select, (list(unread), id_array(self.projects)), binary=True)
+            for term, project, entries in fetched.fetchall():
                 rows[term].append((project, entries))
             self._postings |= {term: Postings.unpack(sorted(rows[term])) for term in unread}
 
@@ -59,8 +64,8 @@ class SharedCandidates:
             left -= len(chosen[phrase])
         if left == MAX_READ_FOR_PHRASES:
             return found
-        select = "SELECT id, terms FROM chunk WHERE id = ANY(%b::int8[]) AND terms LIKE ANY(%s)"
-        wanted = np.concatenate(list(chosen.values())).tolist(), [f"% {phrase} %" for phrase in chosen]
+        select = "SELECT id, terms FROM chunk WHERE id = ANY(%s::int8[])"
+        wanted = [id_array(np.concatenate(list(chosen.values())).tolist())]
         texts: dict[int, str] = dict(self._db.execute(select, wanted, binary=True).fetchall())
         for phrase, ids in chosen.items():
             if held := [chunk for chunk in ids.tolist() if f" {phrase} " in texts.get(chunk, "")]:
@@ -99,15 +104,14 @@ class SharedCandidates:
 
     def count_matching(self, phrases: Sequence[str], besides: Iterable[int]) -> int:
         ids = self._in_scope(union(each for each, _ in self._phrases(phrases)))
-        others = np.fromiter(besides, np.int64)
-        return len(ids) - int((ids.searchsorted(others, "right") - ids.searchsorted(others)).sum())
+        return len(ids) - int(is_among(np.fromiter(besides, np.int64), ids).sum())
 
     def frequencies(self, terms: Iterable[str]) -> dict[str, int]:
         select = (
             f"SELECT term, sum(octet_length(entries)) / {ENTRY.itemsize} FROM posting"
-            " WHERE term = ANY(%s) AND project + 0 = ANY(%b::int8[]) GROUP BY term"
+            " WHERE term = ANY(%s) AND project = ANY(%s::int8[]) GROUP BY term"
         )
-        return dict(self._db.execute(select, (list(terms), list(self.projects))).fetchall())
+        return dict(self._db.execute(select, (list(terms), id_array(self.projects))).fetchall())
 
     def chunk_count(self) -> int:
         return sum(project.chunks for project in self.projects.values())
@@ -115,13 +119,17 @@ class SharedCandidates:
     def defining(self, names: Iterable[str], limit_each: int) -> list[int]:
         if not (wanted := list(names)):
             return []
-        select = (
-            "SELECT chunk FROM unnest(%(bare)s::text[], %(names)s::text[]) wanted (bare, name), LATERAL ("
-            f" SELECT chunk FROM symbol JOIN source ON source.id = symbol.id >> {POSITION_BITS}"
-            " WHERE symbol.bare = wanted.bare"
-            " AND right('.' || symbol.name, length(wanted.name) + 1) = '.' || wanted.name"
-            f" AND {self._where} ORDER BY role <> 'source', path, symbol.id LIMIT %(limit)s) each"
-        )
+        # Under row security a computed id is no key for an index, so OFFSET keeps it a plain column.
+        select = f"""
+            SELECT chunk FROM unnest(%(bare)s::text[], %(names)s::text[]) wanted (bare, name), LATERAL (
+                SELECT chunk FROM (
+                    SELECT chunk, id >> {POSITION_BITS} AS file FROM symbol
+                    WHERE bare = wanted.bare AND id >> {PROJECT_SHIFT} = ANY(%(projects)s::int8[])
+                        AND right('.' || name, length(wanted.name) + 1) = '.' || wanted.name OFFSET 0
+                ) named, LATERAL (SELECT role, path FROM source WHERE id = file AND {self._where} OFFSET 0) its
+                ORDER BY role <> 'source', path, chunk LIMIT %(limit)s
+            ) best
+        """
         values = {"bare": [name.rpartition(".")[2].lower() for name in wanted], "names": wanted, "limit": limit_each}
         return [chunk for (chunk,) in self._db.execute(select, {**self._values, **values})]
 
@@ -146,5 +154,5 @@ class SharedCandidates:
         return int(chunk) if chunk else None
 
     def chunks(self, ids: Iterable[int]) -> list[ChunkRow]:
-        select = f"SELECT {', '.join(ChunkRow._fields)} FROM chunk WHERE id = ANY(%b::int8[])"
-        return list(map(ChunkRow._make, self._db.execute(select, (list(ids),), binary=True).fetchall()))
+        select = f"SELECT {', '.join(ChunkRow._fields)} FROM chunk WHERE id = ANY(%s::int8[])"
+        return list(map(ChunkRow._make, self._db.execute(select, (id_array(ids),), binary=True).fetchall()))

@@ -1,6 +1,6 @@
 """Opens the shared database. No message holds the address, since that holds the password."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -84,6 +84,11 @@ def read_profile(db: Database) -> Profile | None:
 def lay_out(db: Database, profile: Profile) -> None:
     db.execute(Path(__file__).with_name("schema.sql").read_bytes())
     db.execute("INSERT INTO profile VALUES (%s, %s, %s)", (FORMAT, *profile))
+
+
+def id_array(ids: Iterable[int]) -> str:
+    """For a parameter of the type `int8[]`. The driver takes many times as long over a list."""
+    return "{" + ",".join(map(str, ids)) + "}"
 
 
 def span(project: int, shift: int) -> tuple[int, int]:

@@ -9,7 +9,7 @@ import zstandard
 
 from brain.errors import BrainError
 from brain.store.query import Source
-from brain.team.store.connection import FILE_BITS, Database, span
+from brain.team.store.connection import FILE_BITS, Database, id_array, span
 from vault.decisions import Decision, DecisionRecord, settle
 
 _SOURCE = "id, path, digest, kind, language, role, title, lines, status"
@@ -49,7 +49,7 @@ class SharedFiles:
         return self._projects[source >> FILE_BITS]
 
     def _sources(self, clause: str, *values: object) -> list[Source]:
-        rows = self._db.execute(f"SELECT {_SOURCE} FROM source WHERE {clause}", values, binary=True)
+        rows = self._db.execute(f"SELECT {_SOURCE} FROM source WHERE {clause}", values, binary=True).fetchall()
         return [Source(key, f"{self.project_of(key).name}/{path}", *rest) for key, path, *rest in rows]
 
     def source(self, path: str) -> Source | None:
@@ -58,12 +58,12 @@ class SharedFiles:
         return next(iter(found), None)
 
     def sources(self, ids: Iterable[int]) -> dict[int, Source]:
-        return {source.id: source for source in self._sources("id = ANY(%b::int8[])", list(ids))}
+        return {source.id: source for source in self._sources("id = ANY(%s::int8[])", id_array(ids))}
 
     def paths(self) -> list[str]:
         """Without their projects' names."""
-        select = f"SELECT DISTINCT path FROM source WHERE id >> {FILE_BITS} = ANY(%b::int8[])"
-        return [path for (path,) in self._db.execute(select, (list(self._projects),))]
+        select = f"SELECT DISTINCT path FROM source WHERE id >> {FILE_BITS} = ANY(%s::int8[])"
+        return [path for (path,) in self._db.execute(select, (id_array(self._projects),))]
 
     def lines(self, source: int) -> list[str]:
         if source not in self._lines:
@@ -76,11 +76,11 @@ class SharedFiles:
         records: dict[int, list[DecisionRecord]] = defaultdict(list)
         if unread := [project for project in projects if project not in self._settled]:
             select = (
-                f"SELECT id >> {FILE_BITS}, record FROM unnest(%b::int8[], %b::int8[]) span (first, last)"
+                f"SELECT id >> {FILE_BITS}, record FROM unnest(%s::int8[], %s::int8[]) span (first, last)"
                 " JOIN decision ON id BETWEEN first AND last"
             )
             spans = zip(*(span(project, FILE_BITS) for project in unread), strict=True)
-            for project, record in self._db.execute(select, list(map(list, spans))):
+            for project, record in self._db.execute(select, list(map(id_array, spans))):
                 records[project].append(DecisionRecord.from_json(record))
         for project in unread:
             settled = settle(sorted(records[project], key=lambda record: record.path))

@@ -53,6 +53,12 @@ class Postings(NamedTuple):
         return holds, self.entries.take(places[holds])
 
 
+def is_among(ids: Ids, ordered: Ids) -> NDArray[np.bool_]:
+    if not len(ordered):
+        return np.zeros(len(ids), bool)
+    return np.equal(ordered.take(ordered.searchsorted(ids), mode="clip"), ids)
+
+
 def union(postings: Iterable[Postings]) -> Ids:
     ids: Ids = np.concatenate([np.empty(0, np.int64), *(each.ids for each in postings)])
     ids.sort(kind="stable")  # which merges the sorted runs

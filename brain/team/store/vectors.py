@@ -8,7 +8,7 @@ import numpy as np
 from brain.store.candidates import Scope
 from brain.store.ids import POSITION_BITS
 from brain.team.store.candidates import SharedCandidates
-from brain.team.store.connection import PROJECT_SHIFT, Database
+from brain.team.store.connection import PROJECT_SHIFT, Database, id_array
 from brain.vectors.tiers import Tier
 
 SKETCH_BITS = 512  # a shorter vector is padded, and of a longer one the start is taken
@@ -50,17 +50,20 @@ class SharedVectors:
         closest = f"ORDER BY sketch <~> %(sketch)s::bit({SKETCH_BITS}) LIMIT {CANDIDATES}"
         if self._suits_graph(size):
             self._db.execute(f"SET LOCAL hnsw.ef_search = {CANDIDATES}; SET LOCAL hnsw.iterative_scan = relaxed_order")
-            select = f"SELECT id, vector FROM embedding WHERE id >> {shift} = ANY(%(units)b::int8[])"
+            select = f"SELECT id, vector FROM embedding WHERE id >> {shift} = ANY(%(units)s::int8[])"
             tiers = [f"tier <= {Tier.SOURCE:d}", *[f"tier > {Tier.SOURCE:d}"] * (last_tier > Tier.SOURCE)]
             candidates = " UNION ALL ".join(f"({select} AND {tier} {closest})" for tier in tiers)
         else:
             candidates = (
-                f"SELECT own.* FROM (SELECT unit << {shift}, (unit + 1) << {shift} FROM unnest(%(units)b::int8[]) unit"
+                f"SELECT own.* FROM (SELECT unit << {shift}, (unit + 1) << {shift} FROM unnest(%(units)s::int8[]) unit"
                 " OFFSET 0) span (first, next), LATERAL (SELECT id, vector, sketch FROM embedding"
                 f" WHERE id >= first AND id < next AND tier <= {last_tier:d} OFFSET 0) own {closest}"
             )
         ordered = f"SELECT id FROM ({candidates}) near ORDER BY vector <=> %(vector)s::halfvec LIMIT %(limit)s"
-        return [chunk for (chunk,) in self._db.execute(ordered, {**_as_text(vector), "units": units, "limit": limit})]
+        return [
+            chunk
+            for (chunk,) in self._db.execute(ordered, {**_as_text(vector), "units": id_array(units), "limit": limit})
+        ]
 
     def _suits_graph(self, size: int) -> bool:
         """The graph holds all projects, so little of what it finds would be left for a small part of them."""
@@ -68,5 +71,5 @@ class SharedVectors:
         return bool(size > max(MAX_SCANNED, everything * LEAST_SHARE))
 
     def similarities(self, vector: bytes, chunks: Iterable[int]) -> dict[int, float]:
-        select = "SELECT id, 1 - (vector <=> %(vector)s::halfvec) FROM embedding WHERE id = ANY(%(ids)b::int8[])"
-        return dict(self._db.execute(select, {**_as_text(vector), "ids": list(chunks)}, binary=True).fetchall())
+        select = "SELECT id, 1 - (vector <=> %(vector)s::halfvec) FROM embedding WHERE id = ANY(%(ids)s::int8[])"
+        return dict(self._db.execute(select, {**_as_text(vector), "ids": id_array(chunks)}, binary=True).fetchall())
