@@ -82,11 +82,16 @@ class FoldedStore:
 
     @contextmanager
     def writing(self) -> Iterator[None]:
-        """The caller holds the ledger's lock, so there is no other writer."""
+        """The caller holds the ledger's lock, but a reader can hold SQLite's for a moment. Only BEGIN waits for it."""
         self._db.pragma("journal_mode", "wal")
-        with self._db:
+        self._db.execute("BEGIN IMMEDIATE")
+        try:
             self._db.execute(_SCHEMA)
             yield
+            self._db.execute("COMMIT")
+        finally:
+            if self._db.in_transaction:
+                self._db.execute("ROLLBACK")
 
     @contextmanager
     def reading(self) -> Iterator[None]:
