@@ -99,7 +99,11 @@ def burst(window: Window, keyboard: Keyboard, file: Path, size: int) -> str:
     is_whole = received == sent + len("READY\r\n") and numbers == list(range(numbers[0], lines))
     terminals.close("burst")
     until(lambda: "burst" not in window.terminals.stage.panes)
-    return f"{'yes' if is_whole else 'NO':>6}{seconds:>9.2f}{len(times):>6}{median(times):>11.1f}{max(times):>12.1f}"
+    return f"{'yes' if is_whole else 'NO':>6}{seconds:>9.2f}{_figures(times)}"
+
+
+def _figures(times: list[float]) -> str:
+    return f"{len(times):>6}{median(times):>11.1f}{max(times):>12.1f}"
 
 
 def soak(window: Window, keyboard: Keyboard, seconds: float) -> None:
@@ -132,6 +136,8 @@ def main() -> None:
             return soak(window, keyboard, seconds)
         pass_time(2)  # the first look at the project
         print(f"{'Burst':<8}{'whole':>6}{'seconds':>9}{'keys':>6}{'median ms':>11}{'slowest ms':>12}")
+        times = [keyboard.press() for _ in range(50)]
+        print(f"{'none':<23}{_figures(times)}")
         for title, size in BURSTS.items():
             print(f"{title:<8}{burst(window, keyboard, Path(scratch, 'burst'), size)}", flush=True)
         return print(f"Target: all whole, and every key under {TARGET_MILLISECONDS} ms")

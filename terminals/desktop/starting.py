@@ -1,5 +1,6 @@
 """Starts Qt, or says what is missing."""
 
+import gc
 import os
 import signal
 import sys
@@ -34,6 +35,7 @@ def start_qt(complain: Callable[[str], object]) -> QApplication:
     application = QApplication(["brain", "-platform", ";".join(wanted or usable), "-style", "fusion"])
     qInstallMessageHandler(None)
     sys.setswitchinterval(SWITCH_SECONDS)
+    gc.freeze()  # a full collection of all that is imported would hold a key up
     return application
 
 

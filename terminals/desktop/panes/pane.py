@@ -68,6 +68,8 @@ class Pane(QWidget):
         self.deleteLater()
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        if event.rect().top() >= TITLE_HEIGHT:  # the scroll bar, which moves with each frame of a flood
+            return
         terminal, state = self.terminal, pressing_state([self.terminal])
         taken = BUTTONS_WIDTH + self._reopen.width() * self._reopen.isVisible()
         line = QRectF(30, 0, self.width() - 30 - taken, TITLE_HEIGHT)
