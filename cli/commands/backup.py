@@ -18,8 +18,8 @@ from cli import views
 from cli.call import Call
 from cli.guarding import guard_of
 from cli.options import Json, call_of
-from cli.sync_views import listed, problem_rows
 from cli.views import counted, one_line
+from cli.views.sync import listed, problem_rows
 
 
 def backup(

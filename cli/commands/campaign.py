@@ -7,7 +7,7 @@ import typer
 from cli.options import Json, Limit, Offset, TextCommand, call_of
 
 if TYPE_CHECKING:
-    from cli.campaign_views import CampaignPrinter
+    from cli.views.campaign import CampaignPrinter
 
 group = typer.Typer(help="Keep work that takes many sessions in one note.", no_args_is_help=True)
 
@@ -15,7 +15,7 @@ Phases = Annotated[list[str] | None, typer.Option("--phase", metavar="TITLE", he
 
 
 def _open(context: typer.Context) -> "CampaignPrinter":
-    from cli.campaign_views import CampaignPrinter
+    from cli.views.campaign import CampaignPrinter
 
     return CampaignPrinter(call_of(context))
 

@@ -22,7 +22,7 @@ def catalog(
     _json: Json = False,
 ) -> None:
     """The project's profiles, skills, flows and integrations, a line each."""
-    from cli.catalog_views import print_items
+    from cli.views.catalog import print_items
 
     call = call_of(context)
     library = call.project().catalog
@@ -41,7 +41,7 @@ def pull(
     _json: Json = False,
 ) -> None:
     """One item of the catalog, whole."""
-    from cli.catalog_views import print_whole
+    from cli.views.catalog import print_whole
 
     call = call_of(context)
     delivery = call.project().catalog.pull(kind, name, revision, budget=budget, as_json=call.wants_json)
@@ -62,7 +62,7 @@ def assign(
     _json: Json = False,
 ) -> None:
     """Give an agent session its items. It can then pull only those."""
-    from cli.catalog_views import print_assignments
+    from cli.views.catalog import print_assignments
 
     call = call_of(context)
     library = call.project().catalog

@@ -44,7 +44,7 @@ def disconnect(
 def _carry_out(call: Call, harness: str, wish: "Wish | None", dry_run: bool, yes: bool) -> None:
     from brain.connections.applying import apply
     from brain.connections.planning import plan_for
-    from cli.connect_views import PlanPrinter
+    from cli.views.connect import PlanPrinter
 
     root = find_root(Path(call.folder), call.env)
     plan = plan_for(harness.lower(), wish, root, call.env)

@@ -8,7 +8,7 @@ from brain.errors import UsageError
 from cli.options import Evidence, Json, Limit, Offset, Reason, TextCommand, call_of
 
 if TYPE_CHECKING:
-    from cli.council_views import CouncilPrinter
+    from cli.views.council import CouncilPrinter
 
 group = typer.Typer(help="Put proposals and objections side by side, for a person to decide.", no_args_is_help=True)
 
@@ -16,7 +16,7 @@ Id = Annotated[str, typer.Argument(metavar="ID", help="The council's id.")]
 
 
 def _open(context: typer.Context) -> "CouncilPrinter":
-    from cli.council_views import CouncilPrinter
+    from cli.views.council import CouncilPrinter
 
     return CouncilPrinter(call_of(context))
 

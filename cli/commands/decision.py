@@ -8,7 +8,7 @@ from cli.options import AsOf, Evidence, Json, Limit, Offset, Projects, Reason, T
 from cli.team import shared_brain, wants_team
 
 if TYPE_CHECKING:
-    from cli.decision_views import DecisionPrinter
+    from cli.views.decision import DecisionPrinter
 
 group = typer.Typer(help="Propose, accept, supersede and list decision records.", no_args_is_help=True)
 
@@ -17,7 +17,7 @@ Name = Annotated[str, typer.Argument(metavar="ID", help=_NAMED_BY)]
 
 
 def _open(context: typer.Context) -> "DecisionPrinter":
-    from cli.decision_views import DecisionPrinter
+    from cli.views.decision import DecisionPrinter
 
     return DecisionPrinter(call_of(context))
 

@@ -7,11 +7,11 @@ import typer
 from cli.options import AsOf, Evidence, Json, Limit, Offset, Reason, call_of
 
 if TYPE_CHECKING:
-    from cli.fact_views import FactPrinter
+    from cli.views.fact import FactPrinter
 
 
 def _open(context: typer.Context) -> "FactPrinter":
-    from cli.fact_views import FactPrinter
+    from cli.views.fact import FactPrinter
 
     return FactPrinter(call_of(context))
 

@@ -8,7 +8,7 @@ from cli.commands.worktree import Start
 from cli.options import Json, Limit, Offset, call_of, seconds_in
 
 if TYPE_CHECKING:
-    from cli.fleet_views import FleetPrinter
+    from cli.views.fleet import FleetPrinter
 
 group = typer.Typer(help="Run tasks in waves, each with its own agent, worktree and terminal.", no_args_is_help=True)
 
@@ -18,7 +18,7 @@ Tasks = Annotated[list[str] | None, typer.Option("--task", metavar="ID", help="B
 
 def _open(context: typer.Context, limit: int = 50, offset: int = 0) -> "FleetPrinter":
     from brain.explore.listing import Window
-    from cli.fleet_views import FleetPrinter
+    from cli.views.fleet import FleetPrinter
 
     return FleetPrinter(call_of(context), Window(limit, offset))
 

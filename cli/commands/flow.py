@@ -7,7 +7,7 @@ import typer
 from cli.options import Json, Limit, Offset, Reason, TextCommand, call_of
 
 if TYPE_CHECKING:
-    from cli.flow_views import FlowPrinter
+    from cli.views.flow import FlowPrinter
 
 group = typer.Typer(help="Take steps in order, each behind a gate.", no_args_is_help=True)
 
@@ -16,7 +16,7 @@ TaskId = Annotated[str | None, typer.Option("--task", metavar="ID", help="The ta
 
 
 def _open(context: typer.Context) -> "FlowPrinter":
-    from cli.flow_views import FlowPrinter
+    from cli.views.flow import FlowPrinter
 
     return FlowPrinter(call_of(context))
 

@@ -7,7 +7,7 @@ import typer
 from cli.options import Json, Offset, call_of
 
 if TYPE_CHECKING:
-    from cli.graph_pages import Pager
+    from cli.views.graph_pages import Pager
 
 group = typer.Typer(help="Callers, impact, tests and a map of the repository.", no_args_is_help=True)
 
@@ -30,7 +30,7 @@ Budget = Annotated[int | None, typer.Option(metavar="TOKENS", help="The most tha
 
 
 def _pager(context: typer.Context, limit: int | None, budget: int | None) -> "Pager":
-    from cli.graph_pages import Pager
+    from cli.views.graph_pages import Pager
 
     return Pager(call_of(context), str(context.command.name), limit, budget)
 

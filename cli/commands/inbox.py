@@ -18,8 +18,8 @@ def inbox(
     _json: Json = False,
 ) -> None:
     """All that needs a person, each with its commands."""
-    from cli.inbox_views import print_inbox
     from cli.views import print_done
+    from cli.views.inbox import print_inbox
     from sdd.inbox import dismiss, inbox_items
 
     call = call_of(context)
@@ -35,6 +35,6 @@ def resume(
     _json: Json = False,
 ) -> None:
     """The one next action, with its context."""
-    from cli.inbox_views import print_next
+    from cli.views.inbox import print_next
 
     print_next(call_of(context), budget)

@@ -18,7 +18,7 @@ def prime(
     _json: Json = False,
 ) -> None:
     """A briefing for a new session: the project, its map, decisions and facts."""
-    from cli.catalog_views import print_whole
+    from cli.views.catalog import print_whole
 
     call = call_of(context)
     print_whole(call, call.project().prime(budget=budget, as_json=call.wants_json).text)

@@ -7,7 +7,7 @@ import typer
 from cli.options import Json, Limit, Offset, TextCommand, call_of
 
 if TYPE_CHECKING:
-    from cli.spec_views import SpecPrinter
+    from cli.views.spec import SpecPrinter
 
 group = typer.Typer(help="Write specs, and move them through their phases.", no_args_is_help=True)
 
@@ -15,7 +15,7 @@ Name = Annotated[str, typer.Argument(metavar="BUNDLE", help="A spec's id, slug, 
 
 
 def _open(context: typer.Context) -> "SpecPrinter":
-    from cli.spec_views import SpecPrinter
+    from cli.views.spec import SpecPrinter
 
     return SpecPrinter(call_of(context))
 

@@ -20,7 +20,7 @@ def shell(
     _json: Json = False,
 ) -> None:
     """Open a terminal in the foreground. Ctrl-\\ detaches and leaves it running."""
-    from cli.term_views import attach_here, own_size, terminals_of
+    from cli.views.term import attach_here, own_size, terminals_of
 
     size, terminals = own_size(call := call_of(context)), terminals_of(call)
     folder = os.path.abspath(call.folder)

@@ -7,7 +7,7 @@ import typer
 from cli.options import Json, Limit, Offset, TextCommand, call_of, seconds_in
 
 if TYPE_CHECKING:
-    from cli.task_views import TaskPrinter
+    from cli.views.task import TaskPrinter
 
 group = typer.Typer(help="Create, claim and complete tasks, with checks as evidence.", no_args_is_help=True)
 
@@ -28,7 +28,7 @@ Code = Annotated[list[str] | None, _each("--code", "PATH|SYMBOL", "A file, folde
 
 
 def _open(context: typer.Context) -> "TaskPrinter":
-    from cli.task_views import TaskPrinter
+    from cli.views.task import TaskPrinter
 
     return TaskPrinter(call_of(context))
 

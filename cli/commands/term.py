@@ -31,7 +31,7 @@ class _ExactTextCommand(TextCommand):
 
 
 def _terminals(context: typer.Context) -> "Terminals":
-    from cli.term_views import terminals_of
+    from cli.views.term import terminals_of
 
     return terminals_of(call_of(context))
 
@@ -57,7 +57,7 @@ def open_(
     _json: Json = False,
 ) -> None:
     """Start a command in a new terminal, in the background."""
-    from cli.term_views import print_one
+    from cli.views.term import print_one
 
     call, terminals = call_of(context), _terminals(context)
     options: dict[str, Any] = {"name": name, "group": in_group, "task": task, "transcript": transcript}
@@ -76,7 +76,7 @@ def list_(
 ) -> None:
     """Each terminal, and whether it is working, waiting, exited or unknown."""
     from brain.explore.listing import Window
-    from cli.term_views import print_list
+    from cli.views.term import print_list
 
     terminals = _terminals(context)
     found = [each for each in terminals.list() if in_group in (None, each.group) and task in (None, each.task)]
@@ -118,7 +118,7 @@ def read(
     _json: Json = False,
 ) -> None:
     """What a person would see, with secrets masked."""
-    from cli.term_views import print_reading
+    from cli.views.term import print_reading
 
     print_reading(call_of(context), _terminals(context).read(name, only_new=new), budget, offset)
 
@@ -134,8 +134,8 @@ def wait(
     _json: Json = False,
 ) -> None:
     """Wait for some text or a state; by default until it waits for input or exits."""
-    from cli.term_views import state_of
     from cli.views import print_done
+    from cli.views.term import state_of
     from terminals.client.terminals import timed_out
 
     def give_up(*_: object) -> NoReturn:
@@ -156,7 +156,7 @@ def wait(
 @group.command()
 def attach(context: typer.Context, name: Name, _json: Json = False) -> None:
     """Show a terminal here, and type in it. Ctrl-\\ detaches."""
-    from cli.term_views import attach_here, own_size
+    from cli.views.term import attach_here, own_size
 
     own_size(call := call_of(context))
     attach_here(call, _terminals(context), name)
@@ -172,7 +172,7 @@ def set_(
     _json: Json = False,
 ) -> None:
     """Change a terminal's group, task or size."""
-    from cli.term_views import print_one
+    from cli.views.term import print_one
 
     if (in_group, task, size) == (None, None, None):
         raise UsageError("give --group, --task or --size")
@@ -189,7 +189,7 @@ def set_(
 @group.command()
 def close(context: typer.Context, name: Name, _json: Json = False) -> None:
     """End a terminal, with every process in it."""
-    from cli.term_views import print_one
+    from cli.views.term import print_one
 
     terminals = _terminals(context)
     print_one(call_of(context), terminals, terminals.close(name), f"Closed {name}.")

@@ -7,7 +7,7 @@ from cli.options import Json, call_of
 
 def tui(context: typer.Context, _json: Json = False) -> None:
     """Watch terminals, tasks, decisions and the inbox in one screen. Ctrl-\\ opens the menu."""
-    from cli.term_views import own_size
+    from cli.views.term import own_size
 
     own_size(call := call_of(context))
 

@@ -28,7 +28,7 @@ def usage(
     from brain.usage.attribution import Attribution
     from brain.usage.report import read_usage
     from brain.usage.transcripts import Shelf
-    from cli.usage_views import print_usage
+    from cli.views.usage import print_usage
 
     call = call_of(context)
     start = read_moment(since, now()) if since else None

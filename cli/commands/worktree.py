@@ -21,7 +21,7 @@ def create(
     _json: Json = False,
 ) -> None:
     """Make a branch and a worktree, with its files, hooks and index. An agent needs a grant."""
-    from cli.worktree_views import print_created, worktrees_of
+    from cli.views.worktree import print_created, worktrees_of
 
     worktrees = worktrees_of(call := call_of(context))
     print_created(call, worktrees.create(task, name=name, start=start), worktrees.root)
@@ -31,7 +31,7 @@ def create(
 def list_(context: typer.Context, limit: Limit = 50, offset: Offset = 0, _json: Json = False) -> None:
     """Each linked worktree, with its branch, task and terminals."""
     from brain.explore.listing import Window
-    from cli.worktree_views import print_list
+    from cli.views.worktree import print_list
 
     print_list(call_of(context), Window(limit, offset))
 
@@ -45,7 +45,7 @@ def remove(
     _json: Json = False,
 ) -> None:
     """Remove worktrees and their branches, but keep any that holds a commit, an edit or a file of its own."""
-    from cli.worktree_views import print_removals, worktrees_of
+    from cli.views.worktree import print_removals, worktrees_of
 
     if bool(names) == every:
         raise UsageError("name the worktrees to remove, or give --all")

@@ -10,9 +10,9 @@ from brain.explore.listing import Listing, fit
 from brain.explore.map import Landmark, Module
 from brain.explore.questions import Graph
 from brain.explore.tests import AffectedTest
-from cli import graph_views as views
 from cli.call import Call
 from cli.views import counted, one_line
+from cli.views import graph as views
 
 SMALLEST_ROW = 12  # bytes
 

@@ -66,7 +66,7 @@ class DecisionPrinter:
         return self._call.write(pack.text)
 
     def diagram(self, boxes: Sequence[Box], form: str, limit: int, offset: int) -> None:
-        from cli.graph_pages import Pager
+        from cli.views.graph_pages import Pager
 
         page = Listing(Window(limit, offset).cut(boxes), len(boxes), offset)
         Pager(self._call, "export", limit, None).print_document(page, form)

@@ -6,9 +6,9 @@ from itertools import groupby
 from brain.errors import BrainError
 from brain.explore.listing import Window
 from cli.call import Call
-from cli.term_views import state_of, terminals_of
 from cli.views import Row, counted, more, one_line, print_rows
-from cli.worktree_views import worktrees_of
+from cli.views.term import state_of, terminals_of
+from cli.views.worktree import worktrees_of
 from terminals.fleets import Fleet, Member
 from terminals.fleets.coupling import Coupling
 from terminals.fleets.planning import Plan

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from brain.explore.listing import Listing, Window
 from cli.call import Call
-from cli.term_views import state_of, terminals_of
 from cli.views import Row, more, one_line, print_done, print_rows
+from cli.views.term import state_of, terminals_of
 from terminals.worktrees import Worktree, list_worktrees
 from terminals.worktrees.keeping import Removal, Worktrees
 
