@@ -10,6 +10,7 @@ from brain.settings import trust as approvals
 from brain.settings.root import find_root
 from cli import views
 from cli.options import Json, Limit, call_of
+from cli.views.index import print_indexed, print_init, print_status
 
 
 def init(
@@ -27,7 +28,7 @@ def init(
     project = call.project()
     report = initialise(project.root, project.read(lambda query: query.paths()), call.env)
     report = add_notes(project.root, project.settings, report, with_dashboard=dashboard, with_templates=templates)
-    views.print_init(call, report)
+    print_init(call, report)
 
 
 def index(
@@ -38,13 +39,13 @@ def index(
 ) -> None:
     """Index everything now. Every other command updates the index by itself."""
     call = call_of(context)
-    views.print_indexed(call, call.project().index(vectors=vectors, rebuild=rebuild))
+    print_indexed(call, call.project().index(vectors=vectors, rebuild=rebuild))
 
 
 def status(context: typer.Context, limit: Limit = 10, _json: Json = False) -> None:
     """What is indexed, and which files were skipped and why."""
     call = call_of(context)
-    views.print_status(call, call.project().status(), limit)
+    print_status(call, call.project().status(), limit)
 
 
 def trust(

@@ -7,9 +7,9 @@ import typer
 
 from brain.errors import UsageError
 from brain.show import DEFAULT_TOKENS
-from cli import views
 from cli.options import AsOf, Json, Kinds, Limit, Offset, Paths, Projects, QueryWords, Team, call_of
 from cli.team import shared_brain, wants_team
+from cli.views.links import print_links
 
 
 def context(
@@ -103,4 +103,4 @@ def links(
     """A note's links and backlinks."""
     call = call_of(context)
     outgoing, incoming = call.project().links(note)
-    views.print_links(call, outgoing, incoming, limit, offset)
+    print_links(call, outgoing, incoming, limit, offset)
