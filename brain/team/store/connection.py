@@ -1,7 +1,8 @@
 """Opens the shared database. No message holds the address, since that holds the password."""
 
+import atexit
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from brain.store.vectors import Profile
 ADDRESS = "BRAIN_TEAM_URL"
 FORMAT = 1
 CONNECT_SECONDS = 2  # the least that libpq takes
+IDLE_SECONDS = 120  # after which the database closes a kept connection
 FILE_BITS = 24  # of a source's id; the project's id stands above them
 PROJECT_SHIFT = 40  # in a chunk's id
 
@@ -27,6 +29,17 @@ _SETTINGS = """
     SET LOCAL jit = off;
     SET LOCAL idle_in_transaction_session_timeout = '10min'
 """
+
+
+# A new connection costs a third of a search, so the resident server keeps the last one.
+_idle: list[tuple[dict[str, Any], Database]] = []
+
+
+@atexit.register
+def _close_idle() -> None:
+    with suppress(IndexError):
+        while True:
+            _idle.pop()[1].close()
 
 
 class Address:
@@ -51,10 +64,7 @@ class Address:
     def transaction(self, *, writes: bool) -> Iterator[Database]:
         """One that only reads sees every project as it was at one moment."""
         try:
-            with psycopg.connect(**self._parts, prepare_threshold=None) as db:
-                if not writes:
-                    db.isolation_level, db.read_only = psycopg.IsolationLevel.REPEATABLE_READ, True
-                db.execute(_SETTINGS)
+            with self._writing() if writes else self._reading() as db:
                 yield db
         except psycopg.OperationalError as error:
             advice = f"check the server and {ADDRESS}; local commands work without it"
@@ -62,6 +72,45 @@ class Address:
         except psycopg.Error as error:
             advice = "show this to the owner of the database"
             raise BrainError("team-refused", f"the shared brain refused ({self._cause(error)}); {advice}") from None
+
+    @contextmanager
+    def _writing(self) -> Iterator[Database]:
+        with psycopg.connect(**self._parts, prepare_threshold=None) as db:
+            db.execute(_SETTINGS)
+            yield db
+
+    @contextmanager
+    def _reading(self) -> Iterator[Database]:
+        db = self._resumed() or self._begun()
+        try:
+            yield db
+            db.commit()
+        except BaseException:
+            db.close()
+            raise
+        _close_idle()
+        _idle.append((self._parts, db))
+
+    def _resumed(self) -> Database | None:
+        """The last reader's connection, if it was to this address and is still open."""
+        try:
+            parts, db = _idle.pop()
+        except IndexError:
+            return None
+        if parts == self._parts:
+            with suppress(psycopg.Error):
+                db.execute(_SETTINGS)
+                return db
+        db.close()
+        return None
+
+    def _begun(self) -> Database:
+        # Without the timeout, a kept connection whose network is gone would hold the next search for minutes.
+        parts: dict[str, Any] = {"tcp_user_timeout": CONNECT_SECONDS * 1000, **self._parts}
+        db = psycopg.connect(**parts, prepare_threshold=None)
+        db.isolation_level, db.read_only = psycopg.IsolationLevel.REPEATABLE_READ, True
+        db.execute(f"SET idle_session_timeout = '{IDLE_SECONDS}s'; {_SETTINGS}")
+        return db
 
     def _cause(self, error: psycopg.Error) -> str:
         line = " ".join(str(error).partition("\n")[0].split())

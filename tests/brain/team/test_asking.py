@@ -79,6 +79,17 @@ def test_a_role_reads_only_what_it_was_given(company, repo):
     assert ids(company.seen_from(repo, company.role()), "refund") == []
 
 
+def test_a_kept_connection_serves_no_other_role_and_outlasts_no_right(company, repo):
+    assert len(ids(company.seen_from(repo), "refund")) == 2
+    shared = company.seen_from(repo, company.role(reads=["bank"]))
+    assert len(ids(shared, "refund")) == 1
+    kept = "FROM pg_stat_activity WHERE datname = current_database() AND usename LIKE 'role%'"
+    assert company.sql(f"SELECT pg_terminate_backend(pid, 5000) {kept}") == [(True,)]
+    assert len(ids(shared, "refund")) == 1
+    company.sql(f"DELETE FROM access WHERE role::oid IN (SELECT usesysid {kept})")
+    assert ids(shared, "refund") == []
+
+
 def test_the_database_enforces_that_on_every_table(company):
     tables = {name for (name,) in company.sql("SELECT tablename FROM pg_tables WHERE schemaname = 'brain'")}
     assert tables == {*TABLES, "profile", "access"}

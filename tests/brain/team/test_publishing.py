@@ -82,7 +82,7 @@ def test_a_killed_publish_leaves_the_old_snapshot_whole(database, shop):
     shop.write({"shop/billing.py": "def zebra(): ...\n"}).commit()
     Grants(shop.project().ledger).add(Need("publish", "*"))
     with database.connect() as blocker, blocker.transaction():
-        # The last table to be written: by then all the others hold the new snapshot.
+        # When it comes to this table, it has deleted the file's old rows and not yet written the new ones.
         blocker.execute("LOCK posting IN SHARE MODE; SELECT 1")
         publishing = shop.start("publish")
         while not database.sql(
