@@ -4,6 +4,9 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QShortcut
+
 from brain.tasks import Task
 from terminals.desk import NEW_TASK, Column, remark_on, task_actions
 from terminals.desktop.cards import Card, Cards
@@ -45,6 +48,10 @@ class TasksView(View):
         )
         stack(top, body := beside(board, self.inspector, 0.7), grows=body, inside=self)
         self.inspector.hide()
+        for key, columns in (("Left", -1), ("Right", 1)):
+            shortcut = QShortcut(QKeySequence(key), board)
+            shortcut.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+            shortcut.activated.connect(partial(self._step, columns))
 
     def fill(self, columns: Sequence[Column]) -> None:
         """The choice follows its task to another column."""
@@ -75,6 +82,13 @@ class TasksView(View):
             self.inspector.present_actions(task.title, task.id, task_actions(task), [self.terminal_for(task.id)])
 
     enter = look_again
+
+    def _step(self, columns: int) -> None:
+        filled = [cards for cards in self.columns if cards.cards]
+        if here := next((cards for cards in filled if cards.hasFocus()), None):
+            there = filled[(filled.index(here) + columns) % len(filled)]
+            self._choose(there.cards[min(max(here.currentRow(), 0), len(there.cards) - 1)].key)
+            there.setFocus()
 
     def _choose_in(self, number: int) -> None:
         if task := self.columns[number].chosen:

@@ -32,9 +32,6 @@ def test_a_request_is_announced_refused_and_then_approved_once(repo, desk, drive
     gui.until(lambda: not gui.window.inbox.needs)
     assert not may_push(repo)
     gui.click("Allow once", "Run")
-    gui.until(lambda: gui.button("Yes") or not gui.window.acts.running)
-    if gui.button("Yes"):
-        gui.click("Yes")
     gui.until(lambda: not gui.window.acts.running)
     assert [may_push(repo), may_push(repo)] == [True, False]
 
@@ -72,6 +69,32 @@ def test_a_task_is_created_and_its_markup_stays_text(desk, drive):
     assert {each.textFormat() for each in gui.window.findChildren(QLabel)} == {Qt.TextFormat.PlainText}
     gui.type("no need\n")
     gui.until(lambda: gui.window.tasks.columns[3].chosen)
+
+
+def test_arrows_cross_the_board_and_the_palette_finds_a_task(desk, drive):
+    run(desk, "task", "create", "--id", "tax", "Add VAT")
+    run(desk, "task", "create", "--id", "cart", "--after", "tax", "Show it")
+    gui = drive(desk)
+    blocked, ready, *_ = gui.window.tasks.columns
+    gui.until(lambda: ready.cards)
+    gui.command("vat")
+    assert (blocked.chosen, ready.chosen.id) == (None, "tax")
+    gui.press("Left")
+    assert (blocked.chosen.id, ready.chosen) == ("cart", None)
+
+
+def test_a_commands_own_question_is_put_to_the_person(repo, desk, drive):
+    repo.write({".brain/config.toml": '[commands]\nsetup = "true"\n'})
+    gui = drive(desk)
+    gui.window.acts.offer(Action("approve", ("trust",)))
+    gui.click("Run")
+    gui.until(lambda: gui.button("Yes"))
+    gui.press("Escape")
+    gui.until(lambda: not gui.window.acts.running)
+    gui.window.acts.offer(Action("approve", ("trust",)))
+    gui.click("Run", "Yes")  # it still asks, so the first answer was a no
+    gui.until(lambda: not gui.window.acts.running)
+    assert gui.window.notices.property("tone") == ""
 
 
 def test_search_shows_the_passage_and_opens_it(shop, hosts, open_desk, drive, monkeypatch):
