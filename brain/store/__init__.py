@@ -1,4 +1,4 @@
-"""The index: one SQLite file. All SQL lives here.
+"""The index: one SQLite file. All its SQL lives here.
 
 `repository` writes, `query` and `candidates` read, `vectors` is the vector index and `graph` holds the code graph.
 """
