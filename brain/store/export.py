@@ -1,6 +1,6 @@
 """Reads whole files out of the index, to put them into another store."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from brain.store.candidates import Candidates, ChunkRow, Scope
 from brain.store.ids import id_range
@@ -30,7 +30,7 @@ def whole_file(query: Query, source: Source) -> WholeFile:
         for chunk in sorted(Candidates(db, Scope()).chunks(range(first, first + count)))
     ]
     text = source_text(db, source.id)
-    vectors = db.execute(
+    vectors: list[Any] = db.execute(
         "SELECT chunk - ?2, vector FROM sketch JOIN embedding ON embedding.id = sketch.embedding"
         " WHERE tier = ?1 AND chunk BETWEEN ?2 AND ?3 ORDER BY chunk",
         (tier, first, last),
@@ -44,5 +44,5 @@ def whole_file(query: Query, source: Source) -> WholeFile:
         [name for (name,) in db.execute("SELECT name FROM label WHERE source = ? ORDER BY name", (source.id,))],
         db.execute("SELECT record FROM decision WHERE source = ?", (source.id,)).get,
         tier,
-        list(vectors),
+        vectors,
     )

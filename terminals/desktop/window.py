@@ -8,9 +8,9 @@ from PySide6.QtCore import QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QFocusEvent, QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QApplication, QFrame, QMenu, QStackedWidget
 
-from brain.api import Listener
 from terminals.desk import Desk, Monitor, Topic
 from terminals.desk.errands import Errands
+from terminals.desk.status import StatusListener
 from terminals.desktop import theme
 from terminals.desktop.acts import Acts
 from terminals.desktop.canvas.view import CanvasView
@@ -29,19 +29,6 @@ from terminals.desktop.views.tasks import TasksView
 from terminals.desktop.widgets import literal, one_line, stack
 
 LOOK_SECONDS = 2
-
-
-class _Listener(Listener):
-    def __init__(self, window: "Window") -> None:
-        self._window, self._shown = window, ""
-
-    def notice(self, message: str) -> None:
-        self._window.post(partial(self._window.search.show_notice, message))
-
-    def progress(self, stage: str, done: int, total: int) -> None:
-        if (text := f"{stage} {done * 100 // total}%" if done < total else "") != self._shown:
-            self._shown = text
-            self._window.post(partial(self._window.show_status, text))
 
 
 class Window(QFrame):
@@ -71,7 +58,10 @@ class Window(QFrame):
         self._clock.timeout.connect(lambda: None if self.isMinimized() else self.view.look_again())
         self._clock.start()
         self.show_status()
-        desk.listener = _Listener(self)
+        desk.listener = StatusListener(
+            lambda text: self.post(partial(self.search.show_notice, text)),
+            lambda text: self.post(partial(self.show_status, text)),
+        )
         self.monitor = Monitor(desk, lambda *change: self.post(partial(self._on_change, *change)))
 
     @property

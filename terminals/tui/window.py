@@ -11,10 +11,10 @@ from textual.geometry import Offset
 from textual.message import Message
 from textual.screen import ModalScreen
 
-from brain.api import Listener
 from brain.context.formats import harmless
 from terminals.desk import Desk, Monitor, Topic
 from terminals.desk.errands import Errands
+from terminals.desk.status import StatusListener
 from terminals.desk.workbench import following
 from terminals.events import Focus, Paste
 from terminals.tui.acts import Acts
@@ -43,19 +43,6 @@ class _Call(Message):
     function: Callable[[], object]
 
 
-class _Listener(Listener):
-    def __init__(self, window: "Window") -> None:
-        self._window, self._shown = window, ""
-
-    def notice(self, message: str) -> None:
-        self._window.post(partial(self._window.search.show_notice, message))
-
-    def progress(self, stage: str, done: int, total: int) -> None:
-        if (text := f"{stage} {done * 100 // total}%" if done < total else "") != self._shown:
-            self._shown = text
-            self._window.post(partial(self._window.show_progress, text))
-
-
 class Window(App[None], inherit_bindings=False):
     CSS_PATH = "window.tcss"
     ENABLE_COMMAND_PALETTE = False
@@ -82,7 +69,10 @@ class Window(App[None], inherit_bindings=False):
         yield from (self.top, *self.views, self.bottom)
 
     def on_mount(self) -> None:
-        self.desk.listener = _Listener(self)
+        self.desk.listener = StatusListener(
+            lambda text: self.post(partial(self.search.show_notice, text)),
+            lambda text: self.post(partial(self.show_progress, text)),
+        )
         self.monitor = Monitor(self.desk, lambda *change: self.post(partial(self._on_change, *change)))
         self.view.enter()
 
