@@ -64,6 +64,9 @@ class Repo:
     def project(self):
         return self._cleanup.enter_context(Project(self.root, env=self.env, listener=self.notices))
 
+    def close_projects(self):
+        self._cleanup.close()
+
     def found(self, query, **options):
         return [hit.path for hit in self.project().search(query, **options).hits]
 
@@ -102,7 +105,7 @@ def new_repo(tmp_path_factory):
             (scratch / "home").mkdir()
             env = {"PATH": os.environ["PATH"], "HOME": str(scratch / "home"), "HF_HUB_OFFLINE": "1"}
             env |= {"BRAIN_MODEL": "none", "BRAIN_BACKGROUND": "off", "BRAIN_SERVER": "off", "BRAIN_DEBUG": "1"}
-            repo = Repo(scratch / "project", env, cleanup)
+            repo = Repo(scratch / "project", env, cleanup.enter_context(ExitStack()))
             if git:
                 repo.git("init", "--quiet", "--initial-branch=main")
             return repo
@@ -129,6 +132,7 @@ def repo(new_repo, server_mode):
     with tempfile.TemporaryDirectory(dir="/tmp") as runtime:  # a socket's path must be short
         repo.env |= {"BRAIN_SERVER": server_mode, "XDG_RUNTIME_DIR": runtime}
         yield repo
+        repo.close_projects()
         for server in repo.servers(runtime):
             end_session(server)
 

@@ -7,7 +7,9 @@ from brain.budget import tokens_in
 def test_from_catalog_to_receipts(shop):
     shop.write({f".claude/skills/{name}/SKILL.md": f"---\ndescription: For {name}.\n---\nGo.\n" for name in "abc"})
     a, b = shop.json("catalog", "--kind", "skill", "--limit", "2")["items"]
-    assert shop.brain("catalog", "--limit", "1").stdout == f"skill a {a['revision']} For a.\n10 more; add --offset 1\n"
+    rest = len(shop.json("catalog", "--limit", "0")["items"]) - 1
+    first_page = f"skill a {a['revision']} For a.\n{rest} more; add --offset 1\n"
+    assert shop.brain("catalog", "--limit", "1").stdout == first_page
     shop.env["BRAIN_ACTOR"] = "lead"
     assert (
         shop.brain("assign", "s1", "skill", "a", "--push").stdout == "s1 skill a from lead, pushed for its next prime\n"
