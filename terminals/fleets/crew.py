@@ -1,11 +1,13 @@
 """Starts, watches and ends a fleet's agents."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from brain.api import Project
 from brain.connections.finding import unattended_command
+from brain.connections.planning import OWN_PROGRAM
 from brain.errors import BrainError
 from brain.git import Git
 from brain.harnesses import HARNESSES
@@ -49,6 +51,8 @@ class Crew:
     def env_of(self, fleet: Fleet, member: Member) -> dict[str, str]:
         """Whoever runs the fleet, nothing in here counts as a person."""
         return self._env | {
+            # The prompt names `brain`, which may have been run by its path.
+            "PATH": os.pathsep.join((self._env.get("PATH", os.defpath), os.path.dirname(OWN_PROGRAM))),
             "BRAIN_ACTOR": fleet.terms.harness or "fleet",
             "BRAIN_SESSION": fleet.place_of(member),
             "BRAIN_PARENT": self.worktrees.env.get("BRAIN_SESSION", ""),

@@ -1,10 +1,10 @@
 """`attach` and `shell`, run inside another terminal of the host, which stands for a person's window."""
 
 import os
-import select
 import shutil
 import subprocess
 import sys
+from multiprocessing.connection import wait
 from pathlib import Path
 
 import pytest
@@ -132,7 +132,7 @@ def test_a_real_terminal_that_stalls_misses_frames_and_holds_nothing_up(mine, ho
     def read_until(marker):
         seen = b""
         while marker not in seen:
-            assert select.select([near], [], [], 30)[0]
+            assert wait([near], 30)
             seen += os.read(near, 65536)
         return seen
 
