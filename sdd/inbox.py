@@ -145,7 +145,7 @@ def _decisions(query: Query) -> Iterator[Item]:
         if each.status == "proposed":
             actions = [Action(name, ("decision", name, _path(each.path))) for name in ("accept", "reject", "show")]
             retired = ", ".join(decisions[path].id for path in each.would_supersede)
-            summary = f"{each.id} {each.title}" + (f" (would supersede {retired})" if retired else "")
+            summary = f"{each.id} {each.subject}" + (f" (would supersede {retired})" if retired else "")
             yield Item(f"decision:{each.path}", "decision", summary, actions, each.date)
 
 

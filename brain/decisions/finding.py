@@ -21,7 +21,7 @@ def find_decision(query: Query, place: Place, name: str) -> Decision:
     if file and file.path not in decisions:
         raise BrainError("not-found", f"{file.path} is no decision record; `brain decision list` shows those there are")
     labelled = [source.path for source in query.sources_labelled(name) if source.path in decisions]
-    paths = [file.path] if file else labelled or [path for path, each in decisions.items() if _has_number(each, name)]
+    paths = [file.path] if file else labelled or [path for path, each in decisions.items() if _is_called(each, name)]
     if len({decisions[path].title for path in paths}) == 1 or name.isdigit():  # a template may pass for a record
         paths = [path for path in paths if leading_number(record_name(path))] or paths
     if len(paths) > 1:
@@ -31,9 +31,9 @@ def find_decision(query: Query, place: Place, name: str) -> Decision:
     return decisions[paths[0]]
 
 
-def _has_number(decision: Decision, name: str) -> bool:
+def _is_called(decision: Decision, name: str) -> bool:
     if not (name.isascii() and name.isdigit()):
-        return False
+        return decision.subject.casefold() == name.casefold()
     if is_dated(name):
         return record_name(decision.path).startswith(name)
     number = leading_number(decision.id)

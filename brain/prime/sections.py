@@ -19,7 +19,6 @@ MOST_MODULES, MOST_DECISIONS, MOST_FACTS = 14, 60, 8
 _NOT_THE_PROJECTS = re.compile(
     r"(?:^|[/_-])(?:tests?|testdata|fixtures?|examples?|vendor|third[_-]party)_*/[^/]*+/|(?:^|/)(?:assets|templates)/"
 )
-_NUMBER = re.compile(r"^\d+\. ")
 
 USES = (
     ('brain context "QUESTION"', "the code, decisions and notes that answer it; ask before you read files"),
@@ -92,7 +91,7 @@ def _titles(decisions: Sequence[Decision]) -> list[Row]:
     """An id may spell out the title already."""
     rows = []
     for each in decisions[:MOST_DECISIONS]:
-        id, title = clipped(each.id, TEXT_WIDTH), clipped(_NUMBER.sub("", each.title), TITLE_WIDTH)
+        id, title = clipped(each.id, TEXT_WIDTH), clipped(each.subject, TITLE_WIDTH)
         is_spelled = id.endswith(f"-{slug(title)}") or id == title
         rows.append(Row(id if is_spelled else f"{id} {title}", {"id": id, "title": title}))
     return rows

@@ -77,7 +77,7 @@ def _rows(decision: Decision) -> Iterator[Row]:
         (decision.id, "bold"),
         (f" {decision.status or 'no-status'}", _COLOURS.get(decision.status or "", "dim")),
         (f" {decision.date or 'undated'}", "dim"),
-        (f" {decision.title}", ""),
+        (f" {decision.subject}", ""),
         (f" ({decision.path})", "cyan"),
     ]
     yield from ([("  superseded by ", "dim"), (path, "cyan")] for path in decision.superseded_by)

@@ -23,7 +23,7 @@ def test_an_agent_proposes_and_a_person_decides(shop, agent, person):
     assert statuses(shop) == {"ADR-0001": "superseded", "ADR-0002": "superseded", "ADR-0003": "accepted"}
     assert statuses(shop, "--as-of", "2025-12-31") == {"ADR-0001": "superseded", "ADR-0002": "accepted"}
 
-    shown = shop.json("decision", "show", "3")
+    shown = shop.json("decision", "show", "use jwt")
     acts = [(act["action"], act["actor"]) for act in shown["history"]]
     assert acts == [("new", "test-agent"), ("supersede", "test-agent"), ("accept", "ann")]
     assert [(each["locator"], each["state"]) for each in shown["evidence"]] == [

@@ -51,3 +51,9 @@ class Decision(NamedTuple):
     amended_by: tuple[str, ...]
     warnings: tuple[str, ...]
     would_supersede: tuple[str, ...] = ()  # once it is accepted
+
+    @property
+    def subject(self) -> str:
+        """The title without the number that adr-tools puts before it."""
+        number, _, rest = self.title.partition(". ")
+        return rest if rest and number.isdigit() else self.title
