@@ -1,6 +1,7 @@
 """Runs a call, and is the one place where a failure becomes a line and an exit code."""
 
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Annotated, Any
@@ -20,7 +21,6 @@ app = typer.Typer(
     name="brain",
     cls=Commands,
     help="Pull the right code, notes and decisions from this project, under a budget. Nothing needs setting up first.",
-    add_completion=False,
     no_args_is_help=True,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
@@ -42,6 +42,8 @@ def _before_any_command(
     ] = "",
     _version: Annotated[bool, typer.Option("--version", help="Print the version.", callback=_print_version)] = False,
 ) -> None:
+    if sys.platform == "win32":
+        raise BrainError("platform", "the index and the ledger need POSIX file locks; on Windows, run Brain in WSL")
     call = call_of(context)
     call.folder = os.path.join(call.folder, folder)
 

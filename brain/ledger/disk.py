@@ -1,9 +1,12 @@
 """File access that follows no symbolic link, and writes that reach the disk."""
 
-import fcntl
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+if sys.platform != "win32":
+    import fcntl
 
 SMALL_BYTES = 1024 * 1024
 

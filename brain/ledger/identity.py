@@ -1,7 +1,6 @@
 """Who acts, on whose behalf and with which model, as the environment tells it."""
 
 import os
-import pwd
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import lru_cache
@@ -64,6 +63,8 @@ def _stamp(path: str) -> tuple[int, int] | None:
 
 
 def _login(env: Mapping[str, str]) -> str:
+    import pwd  # not on every platform
+
     with suppress(KeyError):
         return env.get("LOGNAME") or env.get("USER") or pwd.getpwuid(os.getuid()).pw_name
     return f"user {os.getuid()}"

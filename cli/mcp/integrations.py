@@ -2,7 +2,6 @@
 
 import logging
 import os
-import termios
 from collections.abc import Sequence
 
 from brain.budget import bytes_for
@@ -87,6 +86,8 @@ class IntegrationCommands:
 
     def _ask(self, what: str) -> str:
         """Without echo. Only a person gets here, so stdin is this process's terminal."""
+        import termios  # not on every platform
+
         call = self._call
         before, quiet = termios.tcgetattr(call.stdin), termios.tcgetattr(call.stdin)
         quiet[_LOCAL_MODES] &= ~termios.ECHO

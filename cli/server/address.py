@@ -21,8 +21,7 @@ class Address:
 
 def find_address(folder: str, env: dict[str, str]) -> Address | None:
     """None where there can be no server: outside any project, or on a system other than Linux."""
-    worktree = find_worktree(folder, env)
-    if worktree is None or sys.platform != "linux":
+    if sys.platform != "linux" or (worktree := find_worktree(folder, env)) is None:
         return None
     runtime = env.get("XDG_RUNTIME_DIR", "")
     is_usable = os.path.isabs(runtime) and len(os.fsencode(runtime)) <= _LONGEST_FOLDER and os.path.isdir(runtime)
