@@ -10,6 +10,7 @@ from brain.explore.listing import Listing, Window
 from brain.explore.modules import cut_into_modules
 from brain.store.edges import CodeFile, EdgeReader, is_file_node
 from brain.store.ids import source_of
+from brain.store.memo import last_linking, memoized
 from brain.store.query import Definition, Query
 
 MOST_SYMBOLS = 300
@@ -48,11 +49,17 @@ def draw_map(query: Query, prefix: str, focus: Sequence[Hit], window: Window) ->
     """Modules and symbols alternate, the most important first, so that any first page is a whole small map."""
     everything = EdgeReader(query.db).code_files(prefix)
     files = [file for file in everything if file.role == "source"] or everything
-    modules, landmarks = _survey(query, files, focus) if files else ([], [])
+    modules, landmarks = (_survey(query, files, focus) if focus else _kept(query, prefix, files)) if files else ([], [])
     rows = [row for pair in zip_longest(modules, landmarks) for row in pair if row]
     counts = {"files": len(files), "lines": sum(file.lines for file in files)}
     counts["test_files"] = sum(file.role == "test" for file in everything)
     return Listing(window.cut(rows), len(rows), window.offset, prefix, counts=counts)
+
+
+def _kept(query: Query, prefix: str, files: Sequence[CodeFile]) -> tuple[list[Module], list[Landmark]]:
+    """A survey of a large project takes half a second, and holds until its code changes."""
+    modules, landmarks = memoized(query.db, f"map {prefix}", last_linking(query.db), lambda: _survey(query, files, ()))
+    return list(map(Module._make, modules)), list(map(Landmark._make, landmarks))
 
 
 def _survey(query: Query, files: Sequence[CodeFile], focus: Sequence[Hit]) -> tuple[list[Module], list[Landmark]]:

@@ -1,5 +1,7 @@
 """Brings the edges up to date with the stored facts."""
 
+import gc
+import os
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -30,6 +32,8 @@ def update_graph(store: Store, workers: Workers, listener: Listener) -> None:
             done += len(resolutions)
             listener.progress("Linking calls", done, len(stale))
         graph.finish_work(store.db)
+        if stale:
+            store.remember("last linking", os.urandom(8).hex())
 
 
 def stale_sources(db: apsw.Connection) -> list[int]:
@@ -54,6 +58,7 @@ def _resolve(db: apsw.Connection, sources: Sequence[int]) -> list[graph.Resoluti
 
 
 def _resolve_apart(path: Path, sources: Sequence[int]) -> list[graph.Resolution]:
+    gc.collect()  # a worker seldom does, and the last batch's resolver is full of cycles
     store = Store.open(path)
     try:
         with store.reading():

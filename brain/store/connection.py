@@ -31,7 +31,7 @@ class Store:
         db.load_extension(_vector_extension())
         db.enable_load_extension(False)
         db.execute("PRAGMA synchronous = NORMAL; PRAGMA temp_store = MEMORY; PRAGMA cache_size = -24000")
-        db.pragma("journal_size_limit", 4_000_000)
+        db.pragma("journal_size_limit", 1_000_000)
         store = cls(path, db)
         if not store._has_tables():
             store._create()

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable
 from contextlib import closing, suppress
+from hashlib import blake2b
 from typing import Any
 
 import apsw
@@ -19,6 +20,13 @@ def memoized(db: apsw.Connection, slot: str, key: str, work: Callable[[], Any]) 
                 "PRAGMA synchronous = NORMAL; INSERT OR REPLACE INTO memo VALUES (?, ?, ?)", (slot, key, answer)
             )
     return json.loads(answer)
+
+
+def last_linking(db: apsw.Connection) -> str:
+    """A key for answers that depend only on code and its edges: editing a note leaves it as it is."""
+    code = db.execute("SELECT group_concat(id || digest) FROM source WHERE kind = 'code'").get or ""
+    linked = db.execute("SELECT value FROM meta WHERE key = 'last linking'").get
+    return f"{linked} {blake2b(code.encode(), digest_size=8).hexdigest()}"
 
 
 def last_write(db: apsw.Connection) -> str:

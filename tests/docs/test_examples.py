@@ -15,7 +15,9 @@ from tests.docs.examples import PAGES, ROOT, blocks, steps, typed
 from tests.terminals.conftest import hosts  # noqa: F401
 
 # What installs, reaches another machine, runs the tests, or lasts as long as an agent or a person does.
-NOT_RUN = re.compile(r"pip install|^export |\.example|@example|\.ci/|^pytest|-m benchmarks|fleet run|attach| shell ")
+NOT_RUN = re.compile(
+    r"\.venv|pip install|^export |\.example|@example|\.ci/|^pytest|-m benchmarks|fleet run|attach| shell "
+)
 FINDS_FAULT = re.compile(r"(?m)^(brain: |ask |Findings: )")
 DIFFERS_EACH_RUN = re.compile(r"\b[tg]-\w{8}\b|[\w.-]+\.zip|(?<=skill review )\w{8}")
 TASK = "t-4k9xq2ab"

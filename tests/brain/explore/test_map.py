@@ -10,6 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from brain.explore import centrality
 from brain.explore.centrality import DAMPING, page_rank
 from brain.explore.diagram import Arrow, Box
 from brain.explore.export import HEIGHT, WIDTH, canvas, graphml, mermaid
@@ -31,6 +32,19 @@ def test_the_map_shows_source_and_what_it_uses(graph):
     assert uses["store/cart.py"] == {"store/base.py", "store/tax.py"}
     assert not any(row.path.startswith("tests") for row in rows)
     assert next(row for row in rows if isinstance(row, Landmark)).signature == "class Basket"
+
+
+def test_a_map_is_kept_until_code_changes(repo, monkeypatch):
+    surveys, rank_nodes = [], centrality.rank_nodes
+    monkeypatch.setattr(centrality, "rank_nodes", lambda *arguments: surveys.append(1) or rank_nodes(*arguments))
+    graph = repo.write({"a.py": "def old(): ...\n", "b.py": "def other(): ...\n"}).project().graph
+    first = graph.map().rows
+    repo.write({"Note.md": "# Note\n"})
+    assert (graph.map().rows, len(surveys)) == (first, 1)
+    repo.write({"a.py": "def new(): ...\n"})
+    assert {row.symbol for row in graph.map().rows if isinstance(row, Landmark)} == {"new", "other"}
+    (repo.root / "b.py").unlink()
+    assert {row.symbol for row in graph.map().rows if isinstance(row, Landmark)} == {"new"}
 
 
 def test_a_focus_puts_its_topic_first(graph):
