@@ -1,6 +1,6 @@
 """Checks a note's citations against its last commit or its confirmation."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from brain.drift.comparing import Comparison, finding
@@ -42,9 +42,9 @@ class Checker:
         is_edited = self._is_edited(note)
         if self.git and commit and not is_cut_off and not is_edited:
             comparison = Comparison(note, open_ones, self.past(self.git, commit), self.present)
-            return list({(each.path, each.symbol): each for each in comparison.findings()}.values())
+            return _one_for_each_target(comparison.findings())
         if confirmation and confirmation.is_of_this_text:
-            return list(_since_confirmation(note, open_ones, confirmation))
+            return _one_for_each_target(_since_confirmation(note, open_ones, confirmation))
         if not any(
             each.target or each.name.is_symbol_in_file or each.mention.form == "applies-to" for each in open_ones
         ):
@@ -66,6 +66,10 @@ class Checker:
         if self.head is None or note.path not in self.head.blobs:
             return False
         return self.head.text(note.path).split() != " ".join(self.present.query.lines(note.id)).split()
+
+
+def _one_for_each_target(findings: Iterable[Finding]) -> list[Finding]:
+    return list({(each.path, each.symbol): each for each in findings}.values())
 
 
 def _since_confirmation(note: Source, citations: Sequence[Citation], confirmation: Confirmation) -> Iterator[Finding]:

@@ -2,6 +2,7 @@
 
 from brain.drift.prints import CodeReader, Prints, digest_of
 from brain.governance.targets import Target
+from brain.store.memo import memoized
 from brain.store.query import Query
 
 
@@ -14,7 +15,12 @@ class Present:
         return self.reader.prints(path, "\n".join(self.query.lines(source.id))) if source else {}
 
     def digest(self, target: Target) -> str:
-        """Of a symbol, or of a whole file in any order."""
+        """Of a symbol, or of a whole file in any order. It is kept, since a long file takes a tenth of a second."""
+        source = self.query.source(target.path)
+        slot, key = f"print {target.path}::{target.symbol}", source.digest if source else ""
+        return str(memoized(self.query.db, slot, key, lambda: self._digest(target)))
+
+    def _digest(self, target: Target) -> str:
         prints = self.prints(target.path)
         chosen = [prints[target.symbol]] if target.symbol in prints else prints.values()
         return digest_of(" ".join(sorted(each.digest for each in chosen)))

@@ -82,6 +82,13 @@ def test_the_vault(ask, repo):
     assert not repo.git("status", "--porcelain", "docs")
 
 
+def test_a_confirmation_still_knows_its_code(ask, repo):
+    shutil.rmtree(repo.root / ".git")  # so that it is the only witness
+    assert ask("drift")["findings"] == []
+    repo.write({"billing.py": "def refund(invoice):\n    return 0\n"})
+    assert fields(ask("drift")["findings"], "kind", "symbol") == [("changed", "refund")]
+
+
 def test_the_settings(ask, repo):
     assert (repo.project().settings.vault, *repo.project().settings.decision_folders) == ("docs", "docs/decisions")
     repo.write({f"m{n}.py": f"def refund_{n}():\n" + "    refund()\n" * 40 for n in range(20)})
