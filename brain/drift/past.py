@@ -17,6 +17,8 @@ def last_commit_of(git: Git, path: str) -> str:
     """The last one that wrote to the file; a mere rename is no review. Nothing if it was never committed."""
     if path.startswith("../"):  # a fact of another worktree, or a vault outside the project
         return ""
+    if not git.run("--literal-pathspecs", "ls-tree", "HEAD", "--", path):  # or git would walk the whole history
+        return ""
     options = ["-1", "--follow", "-M100%", "--diff-filter=AM", "--no-patch", "--no-show-signature", "--format=%H"]
     return git.run(*OFFLINE, "--literal-pathspecs", "log", *options, "HEAD", "--", path).strip()
 
