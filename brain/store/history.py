@@ -86,9 +86,6 @@ class History:
     def with_hashes(self, hashes: Iterable[str]) -> list[Commit]:
         return self._commits(f"WHERE hash {IN_LIST} ORDER BY age", as_json(hashes))
 
-    def starting_with(self, prefix: str) -> list[Commit]:
-        return self._commits("WHERE hash >= ?1 AND hash < ?1 || 'g' ORDER BY age", prefix)
-
     def touching(self, path: str) -> list[Commit]:
         """Those that wrote to the file."""
         return self._commits("JOIN commit_file ON git_commit = id WHERE now = ? AND verb != 'moved' ORDER BY age", path)
