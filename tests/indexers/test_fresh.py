@@ -75,6 +75,25 @@ def test_reading_leaves_the_users_files_and_git_alone(shop):
     assert shop.git("status", "--porcelain") == ""
 
 
+def test_reading_undoes_no_reset_and_sets_no_flag_in_git(shop):
+    shop.write({"late.py": "def late(): ...\n"}).commit().project().index()
+    shop.git("reset", "--quiet", "--mixed", "HEAD~")
+
+    def state():
+        return shop.git("reflog", "--all"), shop.git("ls-files", "-v"), (shop.root / ".git/index").read_bytes()
+
+    before, project = state(), shop.project()
+    project.index(), project.search("late"), project.why("late.py"), project.drift(), project.status()
+    project.graph.impact(diff="HEAD")
+    assert state() == before
+
+
+def test_a_deleted_file_leaves_no_edge(shop):
+    assert shop.project().graph.callers("load_session").total == 1
+    (shop.root / "shop/auth.py").unlink()
+    assert shop.project().graph.callers("load_session").total == 0
+
+
 def test_every_file_is_indexed_or_listed_with_a_reason(repo):
     good = ["ok.py", "q1 plan.md", "q1_plan.md", "q1-plan.md", "🌱.md", "módulos/支付.py", "empty.txt", "a.vue"]
     repo.write(dict.fromkeys(good, "findme = 1\n") | {"empty.txt": ""})

@@ -74,5 +74,7 @@ def test_init_detects_and_never_overwrites(repo):
     assert (settings.commands, settings.decision_folders) == (("pytest", "mypy .", None, None), ("docs/adr",))
     assert load_budget(repo.root) == Budget()
     repo.write({BUDGET_FILE: '{"maxItems": 3, "overflow": "reject"}'})
+    policy = repo.write({".brain/policy.shared.json": '{"version": 1}'}).root / ".brain/policy.shared.json"
     assert initialise(repo.root, list(files)).written == ()
+    assert policy.read_text() == '{"version": 1}'
     assert load_budget(repo.root) == Budget(2000, None, 3, "reject")
