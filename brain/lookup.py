@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from brain.errors import BrainError
 from brain.store.query import Definition, Query, Source
+from vault.spelling import as_on_disk
 
 MAX_LISTED_CANDIDATES = 8
 
@@ -20,7 +21,8 @@ class Place(NamedTuple):
     def readings(self, path: str) -> list[str]:
         """The project paths that `path` may mean, the likelier first."""
         places = (os.path.relpath(base / path, self.root) for base in (self.folder, self.root))
-        return list(dict.fromkeys(place.replace(os.sep, "/") for place in places))
+        paths = (place.replace(os.sep, "/") for place in places)
+        return list(dict.fromkeys(each if each.isascii() else as_on_disk(self.root, each) for each in paths))
 
     def prefix(self, path: str) -> str:
         """A path filter. An existing folder covers only itself; anything else is a plain prefix."""

@@ -6,6 +6,7 @@ import re
 from datetime import datetime
 from typing import TYPE_CHECKING, NamedTuple
 
+from vault.decisions.dates import UnclearDate, first_date
 from vault.links import file_stem
 from vault.quoting import from_markdown_text, markdown_text, yaml_text
 from vault.times import timestamp
@@ -51,10 +52,12 @@ def read_fact(note: "Note") -> tuple[FactRecord, list[str]]:
 
     def time(key: str) -> str | None:
         try:
-            return timestamp(datetime.fromisoformat(written)) if (written := properties.first(key)) else None
+            return timestamp(_moment(written)) if (written := properties.first(*_spellings(key))) else None
+        except UnclearDate as error:
+            warnings.append(f"{key} is ignored: {error}")
         except (ValueError, OverflowError):
             warnings.append(f"{key} is no date, and is ignored; write it as YYYY-MM-DD")
-            return None
+        return None
 
     if properties.first("format") not in ("", str(FORMAT)):
         warnings.append(f"its format is not {FORMAT}, so it may be misread; upgrade Brain")
@@ -66,14 +69,24 @@ def read_fact(note: "Note") -> tuple[FactRecord, list[str]]:
         valid_from=time("valid-from"),
         valid_until=time("valid-until"),
         supersedes=tuple(properties.texts("supersedes")),
-        about=tuple(properties.texts("applies-to")),
+        about=tuple(properties.texts(*_spellings("applies-to"))),
         evidence=tuple(properties.texts("evidence")),
     )
     return record, warnings
 
 
-def fact_lines(fact: FactRecord) -> list[str]:
+def _spellings(key: str) -> list[str]:
+    return [key.replace("-", gap) for gap in "-_ "]
 
+
+def _moment(written: str) -> datetime:
+    try:
+        return datetime.fromisoformat(written.upper())
+    except ValueError:
+        return datetime.fromisoformat(first_date(written) or "")
+
+
+def fact_lines(fact: FactRecord) -> list[str]:
     single = {"id": fact.id, "author": fact.author, "valid-from": fact.valid_from, "valid-until": fact.valid_until}
     listed = {"supersedes": fact.supersedes, "applies-to": fact.about, "evidence": fact.evidence}
     lines = ["---", "type: fact", f"format: {FORMAT}"]

@@ -2,10 +2,11 @@
 
 import posixpath
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 from urllib.parse import unquote
+
+from vault.spelling import folded
 
 WIKILINK = re.compile(r"\[\[(?!\[)(?:[^\[\]\n]|\[[^\[\]\n]*+\])++\]\]")
 _EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//|www\.")
@@ -45,11 +46,7 @@ def file_stem(path: str) -> str:
 
 def link_key(target_or_path: str) -> str:
     """A link can only resolve to a path with the same key: the file's name, folded, without `.md`."""
-    return _fold(target_or_path.rpartition("/")[2]).removesuffix(".md")
-
-
-def _fold(text: str) -> str:
-    return unicodedata.normalize("NFC", text).casefold()
+    return folded(target_or_path.rpartition("/")[2]).removesuffix(".md")
 
 
 def _inside(path: str, folder: str) -> bool:
@@ -64,9 +61,9 @@ class LinkResolver:
         self._by_path: dict[str, list[str]] = {}
         self._by_key: dict[str, list[tuple[str, str]]] = {}
         for path in sorted(paths):
-            folded = _fold(path)
-            self._by_path.setdefault(folded, []).append(path)
-            self._by_key.setdefault(link_key(path), []).append(("/" + folded, path))
+            spelling = folded(path)
+            self._by_path.setdefault(spelling, []).append(path)
+            self._by_key.setdefault(link_key(path), []).append(("/" + spelling, path))
 
     def resolve(self, source_path: str, target: str) -> str | None:
         if not target:
@@ -80,7 +77,7 @@ class LinkResolver:
         for name in names:
             for root in self._roots(source_path, target):
                 path = posixpath.normpath(posixpath.join(root, name.lstrip("/")))
-                if spellings := self._by_path.get(_fold(path)):
+                if spellings := self._by_path.get(folded(path)):
                     return path if path in spellings else spellings[0]
             if found := self._by_name(source_path, name):
                 return found
@@ -105,10 +102,10 @@ class LinkResolver:
     def _by_name(self, source_path: str, name: str) -> str | None:
         """The file whose path ends in `name`: under the source's folder, else in the vault, else shortest."""
         folder = posixpath.dirname(source_path)
-        ending = "/" + _fold(name)
+        ending = "/" + folded(name)
         if name.startswith(("/", "./", "../")):
             return None
-        paths = [path for folded, path in self._by_key.get(link_key(name), ()) if folded.endswith(ending)]
+        paths = [path for spelling, path in self._by_key.get(link_key(name), ()) if spelling.endswith(ending)]
         if _inside(source_path, self._vault):
             paths = [path for path in paths if _inside(path, self._vault)]
         return min(

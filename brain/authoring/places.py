@@ -18,5 +18,6 @@ _SITE_FILES = (
 
 def home_of_new_notes(root: Path, vault: str) -> str:
     """The vault, unless a note there would be published with the project's documentation."""
-    is_published = vault == DEFAULT_VAULT and any(any(root.glob(pattern)) for pattern in _SITE_FILES)
+    patterns = (pattern.replace(f"{DEFAULT_VAULT}/", f"{vault}/") for pattern in _SITE_FILES)
+    is_published = vault.lower() == DEFAULT_VAULT and any(any(root.glob(pattern)) for pattern in patterns)
     return UNPUBLISHED if is_published else vault

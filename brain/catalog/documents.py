@@ -8,6 +8,7 @@ from brain.catalog.files import Files
 from brain.catalog.items import Item, revision_of
 from brain.errors import SkipFile
 from vault.front_matter import read_front_matter
+from vault.spelling import as_on_disk, folded
 
 SKILL_FILE = "SKILL.md"
 
@@ -20,9 +21,10 @@ def read_skills(files: Files, kind: str, shelf: str) -> Iterator[Item]:
         item = Item(kind, name, (folder,))
         try:
             origin = files.resolved(folder)
-            if files.exists(f"{origin}/{SKILL_FILE}"):
-                text, others = files.text(f"{folder}/{SKILL_FILE}"), files.digests(folder)
-                others.pop(SKILL_FILE, None)
+            main = as_on_disk(files.root / origin, SKILL_FILE, folded)
+            if files.exists(f"{origin}/{main}"):
+                text, others = files.text(f"{folder}/{main}"), files.digests(folder)
+                others.pop(main, None)
                 yield _described(item, text, revision_of(text, others))._replace(origin=origin, files=tuple(others))
             elif files.is_link(folder) and not files.exists(origin):
                 raise SkipFile("a link that leads nowhere")
@@ -43,7 +45,7 @@ def read_documents(files: Files, kind: str, shelf: str) -> Iterator[Item]:
 
 def _described(item: Item, text: str, revision: str) -> Item:
     item = item._replace(text=text, revision=revision)
-    if item.places[0].endswith(".toml"):
+    if item.places[0].lower().endswith(".toml"):
         return _described_by_toml(item)
     properties = read_front_matter(text)
     body = (line.strip("# \t") for line in text.split("\n")[properties.last_line :] if line.strip("-# \t"))

@@ -54,7 +54,7 @@ def check_drift(
         broken = (each for each in links.of(note) if each.line not in gone)
         # A record that no longer holds is history, and may point to code that is history too.
         is_history = not is_current and (note.kind != "decision" or standing.decisions[note.path].status != "proposed")
-        findings += [*drifted, *(each for each in broken if not is_history or ".md" in (each.path or ""))]
+        findings += [*drifted, *(each for each in broken if not is_history or ".md" in (each.path or "").lower())]
     findings = sorted(dict.fromkeys(findings), key=lambda each: (each.note, each.line, each.path or ""))
     if changed is None:
         return Report(findings, unchecked, checked)

@@ -16,7 +16,7 @@ GOVERNING_KINDS = ("decision", "spec", "fact")
 MAX_DIGITS = 5
 
 _CITATION = re.compile(
-    r"(?<![\w./:%-])(?:[\w./:%-]{1,300}\.(?:md|rst)\b"
+    r"(?<![\w./:%-])(?:[\w./:%-]{1,300}\.(?i:md|rst)\b"
     r"|(?:[\w.-]{1,60}/){0,8}\d{3,14}(?:[-_][^\W_]{1,40}){2,30}"
     r"|(?:[A-Za-z]{2,12}[-_]){0,3}(?:[A-Z]{2,12}|[Aa]dr|[Dd]ecision)(?:[-_ ]|[- ]?#)?\d{1,6}(?:-\d{3,6})?(?!\w|\.\d))"
 )
@@ -79,7 +79,7 @@ def _by_number(query: Query, series: str, digits: str) -> list[Source]:
 
 
 def _by_name(query: Query, written: str) -> list[Source]:
-    is_file = written.endswith((".md", ".rst"))
+    is_file = written.lower().endswith((".md", ".rst"))
     name = written.rpartition("/")[2].rpartition(".")[0] if is_file else written.rpartition("/")[2]
     named = query.sources_labelled(name)
     if leading_number(name) or name[:1].isdigit():

@@ -18,6 +18,7 @@ from brain.records import Symbol
 from brain.store.mentions import Mention, MentionReader
 from brain.store.query import Query, Source
 from vault.specs.lifecycle import ARCHIVED
+from vault.spelling import composed
 
 OUTSIDE_DEFINITIONS = (0, 0)  # a span that only links to the whole file reach
 MAX_FOLDER_FILES = 30  # a larger folder is named as a place, not as the subject
@@ -71,7 +72,7 @@ def _explicit_links(query: Query, source: Source, span: Span) -> list[CodeLink]:
 def _named(query: Query, source: Source, span: Span, symbols: list[Symbol]) -> Iterator[CodeLink]:
     reader, targets = MentionReader(query.db), Targets(query)
     names = [each.name.rpartition(".")[2] for each in symbols if overlap((each.start_line, each.end_line), span)]
-    mentions = reader.with_keys([PATTERN_KEY, *source.path.split("/"), *names])
+    mentions = reader.with_keys([PATTERN_KEY, *composed(source.path).split("/"), *names])
     notes = query.sources({note for note, _ in mentions})
     for note, mention in mentions:
         target = targets.find(notes[note], mention, partial(reader.made_by, note))

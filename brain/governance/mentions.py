@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from brain.store.mentions import Mention
 from vault.note import Note
+from vault.spelling import composed
 
 APPLIES_TO = ("applies-to", "applies_to", "applies to")
 MAX_MENTIONS = 2000
@@ -24,7 +25,7 @@ def read_mentions(note: Note) -> list[Mention]:
     """Each name once, where it is first named most deliberately."""
     first: dict[str, Mention] = {}
     for mention in [*_declared(note), *_linked(note), *sorted(_written(note), key=_deliberateness)]:
-        first.setdefault(mention.text, mention)
+        first.setdefault(text := composed(mention.text), mention._replace(text=text))
     return list(first.values())[:MAX_MENTIONS]
 
 
@@ -41,12 +42,12 @@ def _declared(note: Note) -> Iterator[Mention]:
 
 def _linked(note: Note) -> Iterator[Mention]:
     for line, target, anchor, embed in note.links:
-        if target and not embed and not target.endswith(".md"):
+        if target and not embed and not target.lower().endswith(".md"):
             yield Mention(line, "link", f"{target}#{anchor}" if re.match(r"L\d", anchor) else target)
 
 
 def _written(note: Note) -> Iterator[Mention]:
-    for number, line in enumerate(note.body.prose.split("\n"), 1):
+    for number, line in enumerate(composed(note.body.prose).split("\n"), 1):
         urls = (url.rstrip(".,;:") for url in _URL.findall(line))
         yield from (Mention(number, "link", url) for url in urls if _IN_REPOSITORY.search(url))
         line = _URL.sub(" ", _LINK_TARGET.sub("] ", line))
@@ -60,7 +61,7 @@ def _written(note: Note) -> Iterator[Mention]:
         yield from (Mention(number, "prose", word) for word in _words(_CODE_SPAN.sub(" ", line)))
     for block in note.body.blocks:
         for number in range(block.start_line, block.end_line + 1) if block.kind == "CodeBlock" else ():
-            words = _words(_URL.sub(" ", note.lines[number - 1]))
+            words = _words(_URL.sub(" ", composed(note.lines[number - 1])))
             yield from (Mention(number, "block", word) for word in words if "/" in word)
 
 

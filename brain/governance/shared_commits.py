@@ -9,6 +9,7 @@ from brain.governance.reasons import CodeLink, Strength
 from brain.roles import role_of
 from brain.store.history import FileChange, History
 from brain.store.query import Query, Source
+from vault.links import file_stem
 
 MAX_FILES = 20  # a larger commit is about many things
 SHOWN_HASH = 7
@@ -64,7 +65,7 @@ def _cited_by(query: Query, message: str, path: str) -> Iterator[Source]:
     """A message cannot be edited, so a number that two records have had may mean either."""
     for written in citations_in(message):
         if note := cited_record(query, written, path):
-            name = note.path.rpartition("/")[2].removesuffix(".md")
+            name = file_stem(note.path)
             if name in written or not History(query.db).was_renumbered_from(name.partition("-")[0], note.path):
                 yield note
 

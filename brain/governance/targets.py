@@ -5,12 +5,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from posixpath import dirname, join, normpath
 from typing import Literal, NamedTuple
+from unicodedata import normalize
 
 from brain.governance.names import Name, read_name
 from brain.records import Symbol
 from brain.store.mentions import Mention, MentionReader
 from brain.store.query import Definition, Query, Source
 from brain.terms import split_identifier
+from vault.spelling import composed
 
 MAX_ALTERNATIVES = 64
 
@@ -27,7 +29,7 @@ class Target(NamedTuple):
 
     def covers(self, path: str) -> bool:
         if self.shape == "pattern":
-            return _matcher(self.path)(path)
+            return _matcher(self.path)(composed(path))
         return path.startswith(f"{self.path}/") if self.shape == "folder" else path == self.path
 
 
@@ -69,6 +71,11 @@ class Targets:
         return any(map(pattern.covers, self._query.paths()))
 
     def _place(self, note: Source, mention: Mention, name: Name) -> Target | None:
+        """A mention's accents are composed, and a file's may not be."""
+        spellings = dict.fromkeys((name.path, normalize("NFD", name.path)))
+        return next(filter(None, (self._place_spelt(note, mention, name._replace(path=p)) for p in spellings)), None)
+
+    def _place_spelt(self, note: Source, mention: Mention, name: Name) -> Target | None:
         written = name.path.rstrip("/")
         last = written.rpartition("/")[2]
         is_deliberate = mention.form in ("applies-to", "link")

@@ -9,6 +9,7 @@ from brain.errors import BrainError
 from brain.settings.files import BUDGET_FILE, CONFIG_FILE, IGNORE_FILE, read_settings_file
 from brain.settings.root import home_folder, user_config_folder
 from brain.settings.schema import DEFAULT_MODEL, DEFAULT_VAULT, parse_config
+from vault.spelling import as_on_disk, folded
 
 RECORD_VERSION = 1
 
@@ -111,11 +112,11 @@ def review(root: Path, env: Mapping[str, str]) -> Review:
 
 
 def locate(root: Path, written: str, env: Mapping[str, str]) -> Path:
-    """Where a path from the settings really leads."""
+    """Where a path from the settings really leads. `docs` finds `Docs`, as it does on macOS and Windows."""
     path = written.strip().replace("\\", "/")
     if path.partition("/")[0] == "~" and (home := home_folder(env)):
         path = f"{home}{path[1:]}"
-    return Path(os.path.realpath(root / path))
+    return Path(os.path.realpath(root / as_on_disk(root, path, folded)))
 
 
 def locate_model(root: Path, written: str, env: Mapping[str, str]) -> str:

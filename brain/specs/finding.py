@@ -1,7 +1,6 @@
 """Groups the indexed notes into specs, and finds one by name."""
 
 import posixpath
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -17,6 +16,7 @@ from vault.front_matter import FrontMatter, read_front_matter
 from vault.links import file_stem
 from vault.specs.layouts import Folder, folder_of
 from vault.specs.lifecycle import PHASES, phase_stem, primary_beside
+from vault.spelling import folded
 
 _PHASE_STEMS = frozenset(map(phase_stem, PHASES["full"]))
 
@@ -44,7 +44,7 @@ class Spec(NamedTuple):
 
 
 def name_key(name: str) -> str:
-    return unicodedata.normalize("NFC", name).strip().casefold()
+    return folded(name).strip()
 
 
 def all_specs(query: Query) -> list[Spec]:
@@ -108,7 +108,10 @@ def _without_suffix(path: str) -> str:
 
 
 def _foreign(query: Query, folder: Folder, notes: list[Source]) -> Spec:
-    notes = sorted([*notes, *filter(None, [query.source(folder.checklist)])], key=lambda each: each.path != folder.head)
+    notes = sorted(
+        [*notes, *filter(None, [query.source_in_any_case(folder.checklist)])],
+        key=lambda each: not folder.is_head(each.path),
+    )
     return Spec(folder.name, folder.tool, stated_status(query, notes[0]), None, notes)
 
 

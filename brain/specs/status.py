@@ -20,12 +20,12 @@ def stated_status(query: Query, note: Source) -> str | None:
     folder = folder_of(note.path)
     if folder is None or folder.status or folder.tool == "spec-kit":
         return _head_of(query, note).status
-    checklist = query.source(folder.checklist)
+    checklist = query.source_in_any_case(folder.checklist)
     return checklist.status if checklist and checklist.status != TO_DO else "proposed"
 
 
 def _head_of(query: Query, note: Source) -> Source:
     if folder := folder_of(note.path):
-        return query.source(folder.head) or note
+        return query.source_in_any_case(folder.head) or note
     is_phase = file_stem(note.path) in map(phase_stem, PHASES["full"])
-    return (query.source(primary_beside(note.path)) if is_phase else None) or note
+    return (query.source_in_any_case(primary_beside(note.path)) if is_phase else None) or note

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import apsw
 
 from brain.store.query import as_json
+from vault.spelling import folded
 
 IN_LIST = "IN (SELECT value FROM json_each(?))"
 _ITS_SOURCE = "CROSS JOIN source ON source.id = t.rowid >> 16"
@@ -33,7 +34,7 @@ class Scope(NamedTuple):
             values.append(as_json(self.without))
         if self.tag:
             clauses.append("source.id IN (SELECT source FROM label WHERE instr(name || '/', ?) = 1)")
-            values.append(f"#{self.tag.removeprefix('#').casefold()}/")
+            values.append(f"#{folded(self.tag.removeprefix('#'))}/")
         return " AND ".join(clauses), values
 
 
@@ -121,13 +122,14 @@ class Candidates:
         return bool(self._db.execute(select, (source, *self._values)).get)
 
     def labelled(self, names: Iterable[str]) -> dict[int, str]:
-        """The notes that have one of these case-folded names, each with its longest."""
+        """The notes that have one of these names, each with its longest."""
+        asked = {folded(name): name for name in names}
         rows = self._db.execute(
             "SELECT source, label.name FROM label CROSS JOIN source ON source.id = label.source"
             f" WHERE label.name {IN_LIST} AND chunks AND {self._where} ORDER BY length(label.name)",
-            (as_json(names), *self._values),
+            (as_json(asked), *self._values),
         )
-        return dict(rows)
+        return {source: asked[label] for source, label in rows}
 
     def files_named(self, file_names: Iterable[str]) -> dict[int, str]:
         """The paths that end in one of these names."""

@@ -12,6 +12,7 @@ from brain.records import Kind, Link, Symbol
 from brain.roles import Role
 from brain.store.ids import id_range, source_of
 from vault.decisions import Decision, DecisionRecord, settle
+from vault.spelling import folded
 
 _SOURCE = "id, path, digest, kind, language, role, title, lines, status"
 _SYMBOL = "s.id, s.name, s.kind, s.start_line, s.end_line, s.line, s.signature, s.doc"
@@ -73,12 +74,17 @@ class Query:
     def source(self, path: str) -> Source | None:
         return next(iter(self._sources("path = ?", path)), None)
 
+    def source_in_any_case(self, path: str) -> Source | None:
+        """For a file whose name is a convention, such as `tasks.md`. Its folder must be spelt as it is."""
+        clause = "path > ?1 || '/' AND path < ?1 || '0' AND path = ?2 COLLATE NOCASE ORDER BY path"
+        return self.source(path) or next(iter(self._sources(clause, path.rpartition("/")[0], path)), None)
+
     def sources(self, ids: Iterable[int]) -> dict[int, Source]:
         return {s.id: s for s in self._sources("id IN (SELECT value FROM json_each(?))", as_json(ids))}
 
     def sources_labelled(self, name: str) -> list[Source]:
         """The notes that have this file name, title, alias or id, in any letter case."""
-        return self._sources("id IN (SELECT source FROM label WHERE name = ?) ORDER BY path", name.casefold())
+        return self._sources("id IN (SELECT source FROM label WHERE name = ?) ORDER BY path", folded(name))
 
     def paths(self) -> list[str]:
         """Every listed file, skipped ones too."""

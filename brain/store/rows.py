@@ -13,6 +13,7 @@ from brain.store.ids import MAX_ROWS_PER_FILE
 from brain.terms import each_line, term_text, term_texts
 from brain.vectors.tiers import tier_of
 from vault.links import link_key
+from vault.spelling import folded
 
 TextRow = tuple[str, str, str]  # terms of the name, the path and the body
 
@@ -62,7 +63,7 @@ def rows_of(path: str, text: str, document: Document) -> Rows:
         [(s.name, s.name.rpartition(".")[2], *s[1:]) for s in symbols],
         [chunk[:] for chunk in chunks],
         text_rows(path, text, labels, named),
-        {name.casefold() for name in [*names, *(f"#{tag}" for tag in document.tags)] if name},
+        {folded(name) for name in [*names, *(f"#{tag}" for tag in document.tags)] if name},
         [(*link, link_key(link.target or path)) for link in document.links],
         document.decision,
         document.remembered,

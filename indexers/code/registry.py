@@ -35,10 +35,10 @@ _ONLY_CPP = r"(?m)^[ \t]*+(?:namespace[ {]|template ?<|class \w[\w ]*+[:{;\n]|pu
 def language_of(path: str, text: str) -> Language | None:
     name = path.rpartition("/")[2]
     _, dot, ending = name.rpartition(".")
-    module = _MODULE_BY_MARK.get(name) or _MODULE_BY_MARK.get(dot + ending)
+    module = _MODULE_BY_MARK.get(name) or _MODULE_BY_MARK.get(dot + ending.lower())
     if module is None and (shebang := _SHEBANG.match(text[:200])):
         module = _MODULE_BY_MARK.get(f"#!{shebang[1]}")
-    if ending == "h" and module and re.search(_ONLY_CPP, text):
+    if ending in ("h", "H", "C") and module and re.search(_ONLY_CPP, text):
         module = "cpp"
     if module is None:
         return None

@@ -75,6 +75,12 @@ class GitArea:
         parents = {path[: path.rfind("/") + 1] for path in self.tracked}
         return frozenset(parents.union(*map(folders_above, parents)))
 
+    def is_submodule(self, folder: str) -> bool:
+        """Git also tracks the name of a file that a folder has replaced."""
+        if folder[:-1] not in self.tracked:
+            return False
+        return self.git.run("ls-files", "--stage", "--", f":(literal){folder[len(self.top) : -1]}").startswith("160000")
+
     def reread_index(self) -> set[str]:
         """Return the files and folders that have become tracked or untracked."""
         files, folders = self.tracked, self.tracked_folders

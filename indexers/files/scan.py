@@ -18,6 +18,7 @@ from brain.stamps import stamp_of
 from indexers.files.areas import Area, GitArea, PlainArea, is_linked_worktree
 from indexers.files.ignoring import Patterns
 from indexers.files.skipping import reason_by_name
+from vault.spelling import composed
 
 MAX_FILES = 500_000
 NEVER_LISTED = (".git", ".brain")
@@ -99,7 +100,7 @@ class Scan:
     def _admit(self, paths: list[str]) -> list[str]:
         paths = [path for path in paths if ".brain" not in path or ".brain" not in path.split("/")]
         if self._excluded:
-            paths = [path for path in paths if path.startswith("../") or not self._excluded.hides(path)]
+            paths = [path for path in paths if path.startswith("../") or not self._excluded.hides(composed(path))]
         if self._screen.forbidden:
             paths = [path for path in paths if not self._screen.hides(path)]
         if len(self.stamps) + len(paths) > MAX_FILES:
@@ -129,6 +130,8 @@ class Scan:
         if folder.startswith("../") and os.path.realpath(self._base + folder) == str(self._root):
             return []  # the vault holds the project
         if folder in area.tracked_folders or not os.path.exists(f"{self._base}{folder}.git"):
+            if isinstance(area, GitArea) and area.is_submodule(folder):
+                self.refused[folder[:-1]] = "a submodule that is not checked out; run `git submodule update --init`"
             return self._list_folder(folder, area)
         is_submodule = folder[:-1] in area.tracked and not is_linked_worktree(self._root / folder)
         if is_submodule and (git := open_git(self._root / folder, self._env)):

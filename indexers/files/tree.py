@@ -15,6 +15,7 @@ from indexers.files.ignoring import Patterns
 from indexers.files.scan import Scan, outside_vault
 from indexers.files.siblings import SiblingFacts
 from indexers.files.survey import Survey, make_survey
+from vault.spelling import composed
 
 if TYPE_CHECKING:
     from indexers.files.watcher import Watcher
@@ -87,4 +88,4 @@ class Tree:
 
     def _excluded(self) -> Patterns:
         readable = self._with_ignore_file and may_read(self._root, IGNORE_FILE, self._env)
-        return Patterns(read_settings_file(self._root, IGNORE_FILE) if readable else "")
+        return Patterns(composed(read_settings_file(self._root, IGNORE_FILE)) if readable else "")

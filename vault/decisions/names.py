@@ -124,7 +124,7 @@ def holds_proposals(collection: str) -> bool:
 
 def is_rst_record(path: str, decision_folders: Sequence[str] = ()) -> bool:
     """A numbered record in reStructuredText, such as a PEP. Its header and headings read as Markdown's do."""
-    if not path.endswith(".rst") or not leading_number(file_stem(path)):
+    if not path.lower().endswith(".rst") or not leading_number(file_stem(path)):
         return False
     return find_collection(path, decision_folders) is not None
 

@@ -32,7 +32,7 @@ _NAMES_A_RECORD = re.compile(r"\]\(|\[\[|\b(?:adr|rfc|pep)[ #-]?\d|\b0\d{2,3}\b"
 
 _LEAD_IN = re.compile(r"(?:[\s:|,;/&*_`(\"'>—–→-]|\b(?:and|the|both|see|decision in)\b)*+", re.IGNORECASE)
 _MARKDOWN_LINK = re.compile(r"\[([^\[\]]*)\](?:\(<?((?:[^()<>\"]|\([^()]*\))*)>?(?:\"[^\"]*\")?\)|\[[^\[\]]*\])?")
-_FILE_NAME = re.compile(r"[\w./:%-]+\.(?:md|markdown|rst)\b|\d{3,8}(?:-\d+)*-[A-Za-z][\w-]*")
+_FILE_NAME = re.compile(r"[\w./:%-]+\.(?i:md|markdown|rst)\b|\d{3,8}(?:-\d+)*-[A-Za-z][\w-]*")
 _ID = re.compile(r"(?:pep:`|(?:[A-Za-z]+[-_]){0,3}[A-Za-z]*[-_ ]?#?)(?:20\d\d-(?=\d{3}))?\d{1,6}\b(?![.-]\d)[\w-]*")
 _REMARK = re.compile(rf"\s*(?:\((?!{_PARTLY}|partial\b)[^()]*\))?")
 _PLACEHOLDER = re.compile(r"[xX]{3}|NNN|[{}]")
@@ -120,7 +120,7 @@ def _destination(written: str | None, links: Sequence[Link]) -> str:
     if link := markdown_link(0, written.strip(), embed=False):
         return link.target
     name = written.partition("#")[0].rpartition("/")[2]
-    return name if name.endswith(".md") and leading_number(name) else ""
+    return name if name.lower().endswith(".md") and leading_number(name) else ""
 
 
 def _id_text(found: re.Match[str]) -> str:

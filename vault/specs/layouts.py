@@ -35,6 +35,9 @@ class Folder(NamedTuple):
     def checklist(self) -> str:
         return f"{self.path}/{CHECKLIST}"
 
+    def is_head(self, path: str) -> bool:
+        return path.casefold() == self.head.casefold()
+
 
 class BacklogTask(NamedTuple):
     id: str

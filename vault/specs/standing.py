@@ -51,11 +51,11 @@ def _task_title(note: Note) -> str:
 
 
 def _in_folder(note: Note, folder: Folder) -> Standing:
-    is_head = note.path == folder.head
+    is_head = folder.is_head(note.path)
     # OpenSpec's files have no titles, and every change has the same few file names.
     is_untitled = note.title.casefold() in (file_stem(note.path).casefold(), "implementation tasks")
     title = f"{folder.name}: {file_stem(note.path)}" if is_untitled else note.title
-    if note.path == folder.checklist:
+    if note.path.casefold() == folder.checklist.casefold():
         return Standing("task", title, folder.status or _progress(note))
     stated = stated_status(note) if is_head and folder.tool == "spec-kit" else ""
     return Standing("spec", title, folder.status or stated, [folder.name] if is_head else [])

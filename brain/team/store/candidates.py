@@ -11,6 +11,7 @@ from brain.store.ids import POSITION_BITS, id_range
 from brain.team.store.connection import FILE_BITS, PROJECT_SHIFT, Database, id_array, span
 from brain.team.store.files import SharedProject
 from brain.team.store.postings import ENTRY, Ids, Postings, bm25, is_among, phrase_counts, union
+from vault.spelling import folded
 
 MAX_READ_FOR_PHRASES = 2000  # chunks; the rarest phrases get them first
 
@@ -29,7 +30,7 @@ class SharedCandidates:
             "projects": id_array(projects),
             "first": span(min(projects, default=0), FILE_BITS)[0],
             "last": span(max(projects, default=0), FILE_BITS)[1],
-            "tag": f"#{(scope.tag or '').removeprefix('#').casefold()}/",
+            "tag": f"#{folded(scope.tag or '').removeprefix('#')}/",
         }
 
     @cached_property
@@ -142,7 +143,9 @@ class SharedCandidates:
             "SELECT id, label.name FROM label JOIN source USING (id)"
             f" WHERE label.name = ANY(%(names)s) AND {self._where} ORDER BY length(label.name)"
         )
-        return dict(self._db.execute(select, {**self._values, "names": list(names)}).fetchall())
+        asked = {folded(name): name for name in names}
+        rows = self._db.execute(select, {**self._values, "names": list(asked)})
+        return {source: asked[label] for source, label in rows}
 
     def files_named(self, file_names: Iterable[str]) -> dict[int, str]:
         select = f"SELECT id, path FROM source WHERE name = ANY(%(names)s) AND {self._where}"

@@ -69,6 +69,21 @@ def test_submodules_are_listed_and_worktrees_are_not(repo, new_repo):
     assert "worktree" in found.refused[".wt/x"]
 
 
+@pytest.mark.parametrize("watch", [False, pytest.param(True, marks=linux)])
+def test_a_submodule_is_named_until_it_is_checked_out(repo, new_repo, watch):
+    local = "-c", "protocol.file.allow=always", "submodule", "--quiet"
+    repo.git(*local, "add", str(new_repo().write({"lib.py": ""}).commit().root), "my lib")
+    repo.write({"was": ""}).commit().git(*local, "deinit", "--force", "my lib")
+    (repo.root / "was").unlink(), (repo.root / "was").mkdir()
+    with closing(Tree(repo.root, Settings(), repo.env, watch)) as tree:
+        ((path, reason),) = tree.survey().refused.items()
+        assert path == "my lib" and "not checked out" in reason
+        repo.git(*local, "update", "--init")
+        found = tree.survey()
+    assert "my lib/lib.py" in found.stamps and not found.refused
+    assert found.scope is None or "my lib" in found.scope
+
+
 def test_broken_git_and_huge_trees_are_errors(repo, monkeypatch):
     monkeypatch.setattr(scan, "MAX_FILES", 1)
     with pytest.raises(BrainError, match="brainignore"):
