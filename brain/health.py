@@ -114,6 +114,8 @@ def _ledger(ledger: Ledger) -> Finding:
     reports = [verify_chain(files, ledger.key) for files in ledger.chains()]
     if faults := [fault for report in reports for fault in report.faults]:
         return Finding("fail", f"{faults[0].file}: {faults[0].message}; `brain audit verify` lists every fault")
+    if not os.access(ledger.home.checkout, os.W_OK) and not os.access(ledger.home.folder, os.W_OK):
+        return Finding("warn", f"{ledger.home.checkout} is read-only, so reads are not logged and nothing is recorded")
     if reports and not os.access(ledger.home.folder, os.W_OK):
         return Finding("fail", f"{ledger.home.folder} is not writable; in an agent's sandbox, `brain connect` opens it")
     return Finding("ok", f"{sum(report.signatures.total() for report in reports):,} receipts, all intact")

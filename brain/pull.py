@@ -62,7 +62,7 @@ def log_pull(
         "tokens": tokens_in(answer.text),
         **more,
     }
-    ledger.log(action, data, listener)
+    ledger.log_read(action, data, listener)
 
 
 class Pull:

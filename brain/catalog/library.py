@@ -95,12 +95,12 @@ class Library:
             _check_revision(_readable(item), revision)
             _check_fits(delivery, as_json, room)
         except BrainError as refusal:
-            self._ledger.log(assignments.PULL, data | _outcome(refusal), self._listener)
+            self._ledger.log_read(assignments.PULL, data | _outcome(refusal), self._listener)
             raise
         if delivery.assignment and delivery.assignment.push:  # it is state: no `prime` is to bring the item again
             self._ledger.record(assignments.PULL, data | _outcome(None), chain="private")
         else:
-            self._ledger.log(assignments.PULL, data | _outcome(None), self._listener)
+            self._ledger.log_read(assignments.PULL, data | _outcome(None), self._listener)
         return delivery
 
     def hand_out(self, room: int, as_json: bool) -> Handout:

@@ -15,8 +15,9 @@ from brain.git import open_git
 from brain.governance.reasons import CodeLink, Span
 from brain.governance.standing import standing_at
 from brain.governance.tasks import task_links
-from brain.governance.why import Explanation, explain, find_subject
+from brain.governance.why import Explanation, explain, find_subject, unread_history
 from brain.history.commits import commit_passage
+from brain.listener import Listener
 from brain.lookup import Place
 from brain.moments import day_of
 from brain.passages import Passage, cut_passage
@@ -61,6 +62,7 @@ class Asked(Protocol):
 
     place: Place
     env: dict[str, str]
+    listener: Listener
 
     def drift_mark(self, query: Query, note: Source) -> str | None: ...
 
@@ -71,9 +73,10 @@ def answer_why(
     tokens = DEFAULT_TOKENS if budget is None else budget
     bytes_for(tokens)
     subject, root, env = find_subject(query, project.place, target), project.place.root, project.env
-    found = explain(
-        query, open_git(root, env), subject, standing_at(query, root, env, as_of), day_of(as_of) if as_of else None
-    )
+    git = open_git(root, env)
+    if caveat := unread_history(root, git, subject.source.path):
+        project.listener.notice(caveat)
+    found = explain(query, git, subject, standing_at(query, root, env, as_of), day_of(as_of) if as_of else None)
     marks = {
         link: project.drift_mark(query, link.note) for link in found.notes[: tokens // TOKENS_PER_NOTE] if not as_of
     }

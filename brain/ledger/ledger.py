@@ -81,6 +81,10 @@ class Ledger:
             listener.notice(f"not logged: {error}")
             return None
 
+    def log_read(self, action: str, data: Mapping[str, Any], listener: Listener) -> Receipt | None:
+        """In a read-only project no read can be logged, so that is not worth a notice on each."""
+        return self.log(action, data, listener if os.access(self._root, os.W_OK) else Listener())
+
     @contextmanager
     def transaction(self) -> Iterator["Transaction"]:
         """Hold the lock of the shared and private chains, to check the state and record with nothing between."""

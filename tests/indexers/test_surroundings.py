@@ -1,11 +1,14 @@
 """Machines that lack something, and files as they are really saved."""
 
 import json
+import shutil
 import socket
 import subprocess
 import sys
 
 import pytest
+
+from tests.conftest import BRAIN
 
 BOM = b"\xef\xbb\xbf"
 
@@ -64,6 +67,37 @@ def test_a_repository_on_a_machine_without_git(shop):
     shop.env["PATH"] = str(shop.root / "nowhere")
     assert shop.found("refund") == ["shop/billing.py"]
     assert shop.project().graph.callers("load_session").total == 1
+
+
+def test_why_says_when_it_cannot_read_a_files_commits(shop, new_repo):
+    library = new_repo().write({"lib.py": "a = 1\n"}).commit()
+    shop.git("-c", "protocol.file.allow=always", "submodule", "--quiet", "add", str(library.root), "parts")
+    shop.commit().project().why("shop/auth.py")
+    assert shop.notices.heard == []
+    shop.project().why("parts/lib.py")
+    shop.env["PATH"] = str(shop.root / "nowhere")
+    shop.project().why("shop/auth.py")
+    in_submodule, without_git = shop.notices.heard
+    assert "parts is a submodule" in in_submodule and "git is not on PATH" in without_git
+
+
+@pytest.mark.parametrize("was_used", [False, True])
+def test_a_read_only_project_is_read_quietly_and_refuses_a_write(shop, was_used):
+    def brain(*words):
+        # A mount of the command's own, since permissions do not bind root.
+        script = 'mount --bind "$0" "$0" && mount -o remount,ro,bind "$0" && cd "$0" && exec "$@"'
+        command = ["unshare", "--map-root-user", "--mount", "sh", "-c", script, shop.root, BRAIN, *words]
+        return subprocess.run(command, env=shop.env, capture_output=True, text=True, timeout=120)
+
+    if not shutil.which("unshare") or brain("--version").returncode:
+        pytest.skip("no read-only mount can be made here")
+    if was_used:
+        shop.found("refund")
+    shop.write({"new.py": "def zebra(): ...\n"})
+    read, write = brain("search", "zebra"), brain("remember", "Zebras run")
+    assert ("new.py" in read.stdout, read.stderr) == (True, "")
+    assert write.returncode == 1 and "Read-only file system" in write.stderr
+    assert "is read-only" in brain("doctor").stdout
 
 
 def test_ignore_files_that_a_full_disk_left_empty_are_written_again(shop):
