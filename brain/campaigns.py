@@ -17,9 +17,8 @@ _TYPED = re.compile(r"\A\s*---(?:(?!\n---).)*?\ntype *: *['\"]?campaign\b", re.I
 def campaigns_in(query: Query) -> list[Campaign]:
     """Notes of `type: campaign` that have the tag or lie in such a folder. The last to be updated comes first."""
     reader = MentionReader(query.db)
-    filed = (
-        query.source(path) for folder in reader.folders_ending(FOLDER) for path in reader.paths_under(f"{folder}/")
-    )
+    folders = reader.folders_ending(FOLDER, in_any_case=True)
+    filed = (query.source(path) for folder in folders for path in reader.paths_under(f"{folder}/"))
     notes = {each for each in (*filed, *query.sources_labelled("#campaign")) if each and each.language == "markdown"}
     texts = ((note.path, "\n".join(query.lines(note.id))) for note in notes if is_real(note))
     campaigns = (read_campaign(parse_note(path, text)) for path, text in texts if _TYPED.match(text))

@@ -15,10 +15,8 @@ from brain.store.query import Query, Source
 from vault.front_matter import FrontMatter, read_front_matter
 from vault.links import file_stem
 from vault.specs.layouts import Folder, folder_of
-from vault.specs.lifecycle import PHASES, phase_stem, primary_beside
+from vault.specs.lifecycle import PHASES, is_primary, phase_named_by, phase_stem
 from vault.spelling import folded
-
-_PHASE_STEMS = frozenset(map(phase_stem, PHASES["full"]))
 
 
 class Spec(NamedTuple):
@@ -64,8 +62,8 @@ def spec_headed_by(query: Query, head: Source) -> Spec:
     """Without reading the project's other specs."""
     if folder := folder_of(head.path):
         return _foreign(query, folder, [head])
-    paths = [f"{posixpath.dirname(head.path)}/{stem}.md" for stem in sorted(_PHASE_STEMS)]
-    phases = filter(None, map(query.source, paths)) if head.path == primary_beside(head.path) else ()
+    paths = [f"{posixpath.dirname(head.path)}/{phase_stem(phase)}.md" for phase in PHASES["full"]]
+    phases = filter(None, map(query.source_in_any_case, paths)) if is_primary(head.path) else ()
     return next(_in_one_folder(query, [head, *phases]))
 
 
@@ -119,13 +117,13 @@ def _in_one_folder(query: Query, notes: list[Source]) -> Iterator[Spec]:
     properties = {note: properties_of(query, note) for note in notes}
     levels = {note: _level(note, properties[note]) for note in notes}
     is_bundle = "full" in levels.values()
-    is_own_folder = any(level == "full" and note.path == primary_beside(note.path) for note, level in levels.items())
+    is_own_folder = any(level == "full" and is_primary(note.path) for note, level in levels.items())
     members = [
         note
         for note in notes
         if is_bundle
         and not levels[note]
-        and (is_own_folder or file_stem(note.path) in _PHASE_STEMS or properties[note].first("spec"))
+        and (is_own_folder or phase_named_by(note.path) or properties[note].first("spec"))
     ]
     for note in notes:
         if note not in members:
@@ -141,7 +139,7 @@ def _in_one_folder(query: Query, notes: list[Source]) -> Iterator[Spec]:
 
 
 def _level(note: Source, stated: FrontMatter) -> str:
-    if stated.warning and note.path == primary_beside(note.path):
+    if stated.warning and is_primary(note.path):
         return "full"  # so that it keeps its phases while its properties cannot be read
     level = stated.first("level").casefold()
     return level if level in PHASES else ""

@@ -5,12 +5,10 @@ from functools import lru_cache
 
 from brain.specs.finding import Spec, properties_of
 from brain.store.query import Query, Source
-from vault.links import file_stem
 from vault.note import Note, parse_note
-from vault.specs.lifecycle import PHASES, phase_stem
+from vault.specs.lifecycle import PHASES, phase_named_by
 from vault.specs.requirements import Statement, read_statements
 
-_BY_STEM = {phase_stem(phase): phase for phase in PHASES["full"]}
 _parsed = lru_cache(maxsize=2048)(parse_note)
 
 
@@ -21,7 +19,7 @@ def note_of(query: Query, source: Source) -> Note:
 def phases_of(query: Query, spec: Spec) -> Iterator[tuple[str, Source]]:
     """Each phase's note, known by its file's name, or by its properties if it has been renamed."""
     for source in spec.notes[1:] if spec.format == "full" else ():
-        phase = _BY_STEM.get(file_stem(source.path)) or properties_of(query, source).first("phase").casefold()
+        phase = phase_named_by(source.path) or properties_of(query, source).first("phase").casefold()
         if phase in PHASES["full"]:
             yield phase, source
 

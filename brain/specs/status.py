@@ -1,9 +1,8 @@
 """The status of a spec's file, which is that of the whole spec, and so may be told by another file or by a task."""
 
 from brain.store.query import Query, Source
-from vault.links import file_stem
 from vault.specs.layouts import folder_of
-from vault.specs.lifecycle import PHASES, TO_DO, phase_stem, primary_beside, status_by_tasks
+from vault.specs.lifecycle import TO_DO, phase_named_by, primary_beside, status_by_tasks
 
 
 def status_of(query: Query, note: Source) -> str | None:
@@ -27,5 +26,4 @@ def stated_status(query: Query, note: Source) -> str | None:
 def _head_of(query: Query, note: Source) -> Source:
     if folder := folder_of(note.path):
         return query.source_in_any_case(folder.head) or note
-    is_phase = file_stem(note.path) in map(phase_stem, PHASES["full"])
-    return (query.source_in_any_case(primary_beside(note.path)) if is_phase else None) or note
+    return (query.source_in_any_case(primary_beside(note.path)) if phase_named_by(note.path) else None) or note

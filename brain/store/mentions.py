@@ -98,9 +98,10 @@ class MentionReader:
     def code_paths_containing(self, part: str) -> list[str]:
         return self._column("SELECT path FROM source WHERE kind = 'code' AND path LIKE '%' || ? || '%'", part)
 
-    def folders_ending(self, ending: str) -> list[str]:
-        select = "SELECT DISTINCT substr(path, 1, instr('/' || path, ?1) + length(?1) - 3) FROM source"
-        return self._column(f"{select} WHERE instr('/' || path, ?1) ORDER BY 1", f"/{ending}/")
+    def folders_ending(self, ending: str, *, in_any_case: bool = False) -> list[str]:
+        place = "instr(lower('/' || path), lower(?1))" if in_any_case else "instr('/' || path, ?1)"
+        select = f"SELECT DISTINCT substr(path, 1, {place} + length(?1) - 3) FROM source"
+        return self._column(f"{select} WHERE {place} ORDER BY 1", f"/{ending}/")
 
     def repository_names(self) -> list[str]:
         return str(self._db.execute("SELECT value FROM meta WHERE key = 'repository names'").get).split("/")

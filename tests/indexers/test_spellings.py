@@ -5,7 +5,9 @@ from unicodedata import normalize
 
 import pytest
 
+from brain.campaigns import campaigns_in
 from brain.specs.finding import all_specs
+from brain.specs.reading import phases_of
 from brain.specs.status import status_of
 from indexers.code import read_code
 from vault.facts import read_fact
@@ -77,6 +79,22 @@ def test_another_tools_spec_keeps_its_status_and_tasks_in_any_case(repo):
     files = {"Plan.md": "# Plan\n", "Spec.MD": "# X\n**Status**: Draft\n", "Tasks.md": "- [x] a\n- [ ] b\n"}
     repo.write({f"Specs/001-x/{name}": text for name, text in files.items()})
     assert repo.project().read(read) == ("Specs/001-x/Spec.MD", "draft", ["in progress"])
+
+
+def test_a_full_spec_keeps_its_phases_in_any_case(repo):
+    def read(query):
+        (spec,) = all_specs(query)
+        return [phase for phase, _ in phases_of(query, spec)], status_of(query, spec.notes[1])
+
+    files = {"My lock.MD": "---\nType: Spec\nLevel: Full\nStatus: Draft\n---\n# Lock\n", "01-Brief.MD": "# Brief\n"}
+    repo.write({f"docs/Specs/my lock/{name}": text for name, text in files.items()})
+    assert repo.project().read(read) == (["brief"], "draft")
+
+
+def test_a_campaign_is_found_in_any_case(repo):
+    text = "\ufeff---\r\nType: Campaign\r\nStatus: Paused\r\n---\r\n## PHASES\r\n- [X] a\r\n- [ ] b\r\n"
+    (campaign,) = repo.write({"Docs/Campaigns/My port.MD": text}).project().read(campaigns_in)
+    assert (campaign.status, campaign.next_step) == ("paused", "b")
 
 
 def test_skills_and_profiles_are_read_in_any_case(repo):

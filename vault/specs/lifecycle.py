@@ -4,6 +4,8 @@ import posixpath
 from collections.abc import Set
 from typing import Literal
 
+from vault.links import file_stem
+
 Level = Literal["lite", "full"]
 
 PHASES: dict[str, tuple[str, ...]] = {
@@ -34,6 +36,17 @@ def status_in(phase: str) -> str:
 def phase_stem(phase: str) -> str:
     """Numbered, so that a file list shows them in order."""
     return f"{PHASES['full'].index(phase) + 1:02}-{phase}"
+
+
+_PHASE_BY_STEM = {phase_stem(phase): phase for phase in PHASES["full"]}
+
+
+def phase_named_by(path: str) -> str | None:
+    return _PHASE_BY_STEM.get(file_stem(path).lower())
+
+
+def is_primary(path: str) -> bool:
+    return path.casefold() == primary_beside(path).casefold()
 
 
 def primary_beside(path: str) -> str:

@@ -7,12 +7,14 @@ from brain.connections.applying import apply
 from brain.connections.finding import connection_of
 from brain.connections.planning import Wish, plan_for
 from brain.errors import BrainError
+from brain.git import open_git
 from brain.ledger import Ledger
 from brain.policy.grants import Grants, Need
 from brain.settings import trust
 from brain.tasks import Board
 from terminals.client import Terminals
 from terminals.worktrees import list_worktrees
+from terminals.worktrees.furnishing import included_files
 from terminals.worktrees.keeping import Worktrees
 
 
@@ -197,3 +199,9 @@ def test_revoking_reaches_every_worktree_and_no_other_project(app, new_repo):
     assert trust.approvals_of(new.root, app.env)
     trust.revoke(app.root, app.env)
     assert [bool(trust.pending(each.root, app.env)) for each in (app, new, other)] == [True, True, False]
+
+
+def test_an_include_file_saved_on_windows_names_the_same_files(app):
+    names = ["local.toml", "my dir/privé.toml"]
+    app.write({".worktreeinclude": "\ufeff" + "\r\n".join([*names, ""]), **dict.fromkeys([*names, "other.toml"], "")})
+    assert included_files(open_git(app.root, app.env)) == names
