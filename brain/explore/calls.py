@@ -1,12 +1,13 @@
 """Who calls a symbol, and what it calls."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from brain.explore.dispatch import dispatch_to
 from brain.explore.edges import USES, Edge, checked_kinds, describe
 from brain.explore.listing import Listing, Window
 from brain.explore.subjects import Subject
-from brain.store.edges import EdgeReader, Selection, is_file_node
+from brain.store.edges import EdgeReader, EdgeRow, Node, Selection, is_file_node
 from brain.store.query import Query
 
 _KINDS = (*USES, "imports")
@@ -24,37 +25,58 @@ def find_callers(query: Query, subject: Subject, kinds: Sequence[str], guesses: 
             overridden=overridden,
             not_from=upward_callers,
         )
-    return _listing(query, subject, selection, window)
-
-
-def find_callees(query: Query, subject: Subject, kinds: Sequence[str], guesses: bool, window: Window) -> Listing[Edge]:
-    """What the subject and everything inside it call."""
-    selection = Selection("source", subject.nodes, checked_kinds(kinds, _KINDS) or ["calls"], guesses)
-    return _listing(query, subject, selection, window)
-
-
-def _constructors(query: Query, subject: Subject) -> list[int]:
-    nodes = EdgeReader(query.db).nodes(subject.nodes)
-    return [
-        member
-        for member in subject.members
-        for holder, _, name in [nodes[member].name.rpartition(".")]
-        if holder == nodes[subject.own[0]].name and (name in _CONSTRUCTOR_NAMES or nodes[member].kind == "constructor")
-    ]
-
-
-def _listing(query: Query, subject: Subject, selection: Selection, window: Window) -> Listing[Edge]:
     reader = EdgeReader(query.db)
     rows = reader.edges(selection, *window)
     edges = [
         edge._replace(overridden=row.target in selection.overridden)
-        for row, edge in zip(rows, describe(query, rows, with_code=selection.end == "target"), strict=True)
+        for row, edge in zip(rows, describe(query, rows, with_code=True), strict=True)
     ]
-    by_kind = reader.count_by_kind(selection.end, selection.nodes)
-    others = {kind: by_kind[kind] for kind in _KINDS if kind in by_kind and kind not in selection.kinds}
-    hides = "calls" in selection.kinds and not selection.guesses
-    hidden = reader.count_guesses(selection.end, selection.nodes) if hides else 0
     total = reader.count(selection)
+    hidden, others = _left_out(reader, selection)
     if selection.overridden and (indirect := total - reader.count(selection._replace(overridden=()))):
         others["overridden"] = indirect
     return Listing(edges, total, window.offset, subject.name, hidden, others)
+
+
+def find_callees(query: Query, subject: Subject, kinds: Sequence[str], guesses: bool, window: Window) -> Listing[Edge]:
+    """What the subject and everything inside it call: a row for each caller and target, at its first line."""
+    selection = Selection("source", subject.nodes, checked_kinds(kinds, _KINDS) or ["calls"], guesses)
+    reader = EdgeReader(query.db)
+    uses: defaultdict[EdgeRow, list[int]] = defaultdict(list)
+    for row in _without_own_constructors(reader, reader.edges(selection)):
+        uses[row._replace(line=0)].append(row.line)
+    page = window.cut(list(uses))
+    edges = [
+        edge._replace(line=uses[row][0], later_lines=tuple(uses[row][1:]))
+        for row, edge in zip(page, describe(query, page), strict=True)
+    ]
+    return Listing(edges, len(uses), window.offset, subject.name, *_left_out(reader, selection))
+
+
+def _class_made_by(node: Node) -> str | None:
+    holder, _, name = node.name.rpartition(".")
+    return holder if node.symbol and (name in _CONSTRUCTOR_NAMES or node.kind == "constructor") else None
+
+
+def _constructors(query: Query, subject: Subject) -> list[int]:
+    nodes = EdgeReader(query.db).nodes(subject.nodes)
+    return [member for member in subject.members if _class_made_by(nodes[member]) == nodes[subject.own[0]].name]
+
+
+def _without_own_constructors(reader: EdgeReader, rows: Sequence[EdgeRow]) -> list[EdgeRow]:
+    """`Cart()` has an edge to the class and one to its constructor. Only an inherited constructor is news."""
+    nodes = reader.nodes(row.target for row in rows)
+    used = {(row.source, row.line, nodes[row.target].path, nodes[row.target].name) for row in rows}
+    return [
+        row
+        for row in rows
+        if (row.source, row.line, nodes[row.target].path, _class_made_by(nodes[row.target])) not in used
+    ]
+
+
+def _left_out(reader: EdgeReader, selection: Selection) -> tuple[int, dict[str, int]]:
+    """How many guesses, and how many edges of each kind that was not asked for."""
+    by_kind = reader.count_by_kind(selection.end, selection.nodes)
+    others = {kind: by_kind[kind] for kind in _KINDS if kind in by_kind and kind not in selection.kinds}
+    hides = "calls" in selection.kinds and not selection.guesses
+    return reader.count_guesses(selection.end, selection.nodes) if hides else 0, others

@@ -22,6 +22,7 @@ class Edge(NamedTuple):
     confidence: float
     code: str = ""  # that line
     overridden: bool = False  # the target is a method that the one asked about overrides
+    later_lines: Sequence[int] = ()  # of the same use, where one row stands for them all
 
     @property
     def is_guess(self) -> bool:
@@ -31,6 +32,7 @@ class Edge(NamedTuple):
         ends = {"kind": self.kind, "source": self.source.to_json(), "target": self.target.to_json()}
         marks = {"guess": self.is_guess, "overridden": self.overridden}
         fields = {**ends, "line": self.line, "confidence": self.confidence, "how": self.how}
+        fields |= {"later_lines": list(self.later_lines)} if self.later_lines else {}
         return fields | {name: True for name, is_set in marks.items() if is_set}
 
 

@@ -113,11 +113,22 @@ def _grouped(query: Query, reach: Reach, tests: list[Definition]) -> list[_Group
         members[test.source, reach.steps[test.id].distance, reach.steps[test.id].guess].append(test)
     groups = [_Group(*key, found[0].id, found) for key, found in members.items()]
     files = {source_of(node): node for node in reach.steps if is_file_node(node)}
+    test_ids = {test.id for test in tests}
     for source in query.sources(files).values():
-        if is_runnable_file(query, source):
+        if is_runnable_file(query, source) and not _only_starts_its_tests(reach, files[source.id], test_ids):
             step = reach.steps[files[source.id]]
             groups.append(_Group(source, step.distance, step.guess, files[source.id], []))
     return groups
+
+
+def _only_starts_its_tests(reach: Reach, file: int, tests: set[int]) -> bool:
+    """Whether the file's top level was reached through one of its own tests, which has a row already."""
+    via = reach.steps[file].via
+    while isinstance(via, int) and via in reach.steps and source_of(via) == source_of(file):
+        if via in tests:
+            return True
+        via = reach.steps[via].via if reach.steps[via].kind else 0
+    return False
 
 
 def _own_test_files(query: Query, homes: set[str]) -> dict[int, set[str]]:

@@ -22,6 +22,7 @@ Row = TypeVar("Row")
 CODE_WIDTH = 100
 TITLE_WIDTH = 160
 DOC_WIDTH = 72
+MOST_LINES = 5
 
 
 def _clipped(text: str, width: int) -> str:
@@ -46,6 +47,12 @@ def _inside(node: Node) -> str:
 
 def _doubt(edge: Edge) -> str:
     return " [guess]" if edge.is_guess else " [one of several]" if edge.how == "alternative" else ""
+
+
+def _again(edge: Edge) -> str:
+    listed, rest = edge.later_lines[:MOST_LINES], len(edge.later_lines) - MOST_LINES
+    more = f" and {rest:,} more" if rest > 0 else ""
+    return f", again at {' '.join(map(str, listed))}{more}" if listed else ""
 
 
 def _other_kinds(page: Listing[Edge]) -> Iterator[Line]:
@@ -83,7 +90,7 @@ def _edges_by_file(page: Listing[Edge]) -> Iterator[Line]:
         start = "" if str(source) == page.subject else f" {_inside(source)}"
         place = f" ({'line ' if target.path == source.path else f'{target.path}:'}{target.line})"
         place = place if target.symbol and edge.kind != "contains" else ""
-        return f"{edge.line}{start} {edge.kind} {target.name}{place}{_doubt(edge)}"
+        return f"{edge.line}{start} {edge.kind} {target.name}{place}{_doubt(edge)}{_again(edge)}"
 
     return _by_file(page.rows, lambda edge: edge.source.path, text)
 
@@ -97,12 +104,17 @@ def path_lines(page: Listing[Edge]) -> Iterator[Line]:
 
 
 def outline_lines(page: Listing[Entry]) -> Iterator[Line]:
+    asked_about = page.subject.partition("::")[2]
     for path, entries in groupby(page.rows, lambda entry: entry.path):
         yield path, ""
         for _, symbol, depth, users in entries:
+            # A method of a Rust `impl` stands under no type, and its signature names none.
+            holder = symbol.name.rpartition(".")[0]
+            is_unsaid = holder and not depth and holder not in symbol.signature and holder != asked_about
             lines = f"{symbol.line}-{symbol.end_line}" if symbol.end_line > symbol.line else str(symbol.line)
             used = f" [{counted(users, 'user')}]" if users else ""
-            yield "", f"{'  ' * depth}{lines} {_clipped(symbol.signature, TITLE_WIDTH)}{used}"
+            owner = f" {holder}:" if is_unsaid else ""
+            yield "", f"{'  ' * depth}{lines}{owner} {_clipped(symbol.signature, TITLE_WIDTH)}{used}"
     if not page.total:
         yield _title(f"No definitions in {page.subject}")
 

@@ -121,3 +121,37 @@ def test_wrong_usage(crowd, command):
 def test_other_commands_do_not_load_the_graph_questions():
     probe = "import sys, cli.app; print({'networkx', 'brain.explore.questions', 'cli.views.graph'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-P", "-c", probe], text=True) == "set()\n"
+
+
+def test_callees_names_a_target_once_with_its_lines(repo):
+    code = "class Cart:\n    def __init__(self): ...\ndef log(): ...\ndef pay():\n    Cart()\n" + "    log()\n" * 8
+    repo.write({"a.py": code})
+    assert graph(repo, "callees pay").splitlines() == [
+        "2 uses in a.py::pay",
+        "a.py",
+        "  5 calls Cart (line 1)",
+        "  6 calls log (line 3), again at 7 8 9 10 11 and 2 more",
+    ]
+    (edge,) = json.loads(graph(repo, "callees pay --offset 1 --json"))["edges"]
+    assert (edge["line"], edge["later_lines"]) == (6, list(range(7, 14)))
+
+
+def test_a_file_that_starts_its_own_test_is_not_listed_beside_it(repo):
+    test = "from a import pay\ndef test_pay():\n    pay()\n"
+    repo.write(
+        {
+            "a.py": "def rate(): ...\ndef pay():\n    rate()\n",
+            "test_direct.py": f"{test}test_pay()\n",
+            "test_main.py": f"{test}def main():\n    test_pay()\nmain()\n",
+            "test_top.py": "from a import pay\nPAID = [pay()]\npay()\ndef test_paid(): ...\n",
+        }
+    )
+    runs = graph(repo, "tests rate --bare").split()
+    assert sorted(runs) == ["test_direct.py::test_pay", "test_main.py::test_pay", "test_top.py"]
+
+
+def test_an_outline_says_whose_method_it_is_where_nothing_else_does(repo):
+    rust = "struct Cart;\nimpl Cart {\n    fn total(&self) {}\n}\n"
+    repo.write({"a.rs": rust, "b.go": "package b\ntype Box struct{}\nfunc (b Box) Open() {}\n"})
+    assert "\n3 Cart: fn total(&self)" in graph(repo, "outline a.rs")
+    assert "Cart:" not in graph(repo, "outline Cart") and "Box:" not in graph(repo, "outline b.go")
