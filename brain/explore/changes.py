@@ -14,8 +14,9 @@ from typing import NamedTuple
 from brain.errors import BrainError, SkipFile
 from brain.explore.mentions import find_mentions
 from brain.explore.subjects import Subject
-from brain.git import Git, fields, open_git
+from brain.git import Git, fields
 from brain.history.head import shallow_boundary
+from brain.history.submodules import submodules
 from brain.policy.screen import Screen, screen_for
 from brain.records import Document, Symbol
 from brain.roles import role_of
@@ -25,7 +26,6 @@ from brain.store.query import Query
 ReadCode = Callable[[str, str], Document | None]
 
 _REGULAR_FILE = "100"  # how its mode starts; links and submodules have no text
-_SUBMODULE = "160"
 # A new import or comment changes nothing for a file's users.
 _INERT_LINE = re.compile(r"\s*(?:import\b|from\b|use\b|#(?!\w|\[)|//|/\*|\*)")
 
@@ -62,17 +62,8 @@ def _old_files(git: Git, tree: str | None, prefix: str, screen: Screen) -> Itera
     shown = [(prefix + path, blob) for path, blob in blobs.items() if not screen.hides(prefix + path)]
     texts = read_blobs(git, [blob for _, blob in shown if blob])
     yield from (OldFile(path, screen.redactor.file(path, texts[blob]) if blob else None) for path, blob in shown)
-    for path, inner in _submodules(git):
+    for path, inner in submodules(git):
         yield from _old_files(inner, _object_named(git, f"{tree}:{path}"), f"{prefix}{path}/", screen)
-
-
-def _submodules(git: Git) -> Iterator[tuple[str, Git]]:
-    """Those that are checked out."""
-    entries = fields(git.run("ls-files", "-z", "--stage")) if (git.folder / ".gitmodules").exists() else []
-    for path in {entry.partition("\t")[2] for entry in entries if entry.startswith(_SUBMODULE)}:
-        folder = git.folder / path
-        if folder.resolve() == folder and (inner := open_git(folder, git.env)):
-            yield path, inner
 
 
 def read_blobs(git: Git, blobs: list[str]) -> dict[str, str]:

@@ -39,7 +39,7 @@ def find_subject(query: Query, place: Place, name: str) -> Subject:
     prefix = place.prefix(name)
     if name and prefix[-1:] in ("", "/") and (files := EdgeReader(query.db).code_files(prefix)):
         return _files(query, prefix or "./", [file.id for file in files])
-    raise NotFound(name)
+    raise NotFound(query, name)
 
 
 def _files(query: Query, name: str, sources: list[int]) -> Subject:

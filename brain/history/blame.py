@@ -2,11 +2,13 @@
 
 import re
 from collections import Counter
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from brain.git import Git, GitError
 from brain.history.head import head_stamp, shallow_boundary
 from brain.history.log import OFFLINE, read_commits
+from brain.history.submodules import holder_of
 from brain.store.history import Commit, History
 from brain.store.memo import memoized
 from brain.store.query import Query, Source
@@ -24,9 +26,12 @@ class Authorship(NamedTuple):
 
 def blame(query: Query, git: Git, source: Source, span: tuple[int, int]) -> list[Authorship] | None:
     """Those that wrote most come first. None if git cannot tell, as for a new file or in a clone without contents."""
-    ignored = query.source(IGNORED_REVISIONS)
-    key = f"{source.digest} {head_stamp(git.folder)} {ignored and ignored.digest}"
-    answer = memoized(query.db, f"blame {source.path}", key, lambda: _ask_git(query, git, source, bool(ignored)))
+    holder, path = holder_of(git, source.path)
+    ignored = query.source(source.path.removesuffix(path) + IGNORED_REVISIONS)
+    key = f"{source.digest} {head_stamp(holder.folder)} {ignored and ignored.digest}"
+    answer = memoized(
+        query.db, f"blame {source.path}", key, lambda: _ask_git(query, git.folder, holder, path, bool(ignored))
+    )
     if answer is None:
         return None
     lines, counts = query.lines(source.id), Counter[str]()
@@ -43,15 +48,15 @@ def blame(query: Query, git: Git, source: Source, span: tuple[int, int]) -> list
     return sorted(found, key=lambda each: -each.lines)
 
 
-def _ask_git(query: Query, git: Git, source: Source, has_ignored: bool) -> dict[str, Any] | None:
+def _ask_git(query: Query, root: Path, git: Git, path: str, has_ignored: bool) -> dict[str, Any] | None:
     options = ["--incremental", "--no-textconv", "-w", "-M", "-C"]
     options += [f"--ignore-revs-file={IGNORED_REVISIONS}"] * has_ignored
     try:
-        output = git.run(*OFFLINE, "blame", *options, "--", source.path)
+        output = git.run(*OFFLINE, "blame", *options, "--", path)
     except GitError:
         return None
     runs = [(commit, int(first), int(count)) for commit, first, count in _RUN.findall(output) if commit.strip("0")]
     hashes = dict.fromkeys(commit for commit, _, _ in runs)
     stored = {commit.hash for commit in History(query.db).with_hashes(hashes)}
-    older = [commit for commit, _ in read_commits(git, [each for each in hashes if each not in stored])]
+    older = [commit for commit, _ in read_commits(git, [each for each in hashes if each not in stored], root)]
     return {"runs": runs, "older": older, "boundary": sorted(shallow_boundary(git.folder).intersection(hashes))}

@@ -29,11 +29,17 @@ def commit_passage(commit: Commit, changes: Sequence[FileChange] = ()) -> Passag
 def find_commit(git: Git | None, target: str) -> Passage | None:
     """What `commit:HASH`, `commit:HASH:1-3` or a bare hash names. Git is asked, so any commit can be shown."""
     from brain.history.log import read_commits, resolve_commit
+    from brain.history.submodules import with_submodules
 
     named = COMMIT_ID.fullmatch(target)
-    if not named or not git or not (full := resolve_commit(git, named[1])):
+    if not named or not git:
         return None
-    whole = commit_passage(*next(read_commits(git, [full])))
+    for holder in with_submodules(git):
+        if full := resolve_commit(holder, named[1]):
+            break
+    else:
+        return None
+    whole = commit_passage(*next(read_commits(holder, [full], git.folder)))
     first, last = int(named[2] or 1), min(int(named[3] or whole.end_line), whole.end_line)
     if not 1 <= first <= last:
         raise BrainError("no-such-lines", f"{whole.path} has lines 1-{whole.end_line}; give a range within them")

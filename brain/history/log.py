@@ -4,6 +4,7 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from brain.git import Git
 from brain.policy.screen import screen_for
@@ -21,7 +22,10 @@ def resolve_commit(git: Git, revision: str) -> str:
     return git.run("rev-parse", "--quiet", "--verify", "--end-of-options", f"{revision}^{{commit}}", no=1).strip()
 
 
-def read_commits(git: Git, hashes: Sequence[str]) -> Iterator[tuple[Commit, list[FileChange]]]:
+def read_commits(
+    git: Git, hashes: Sequence[str], root: Path | None = None
+) -> Iterator[tuple[Commit, list[FileChange]]]:
+    """For a submodule, `root` is the project's: its policy holds, and paths start there."""
     if not hashes:
         return
     # Plumbing, so that no setting of the user's changes the output.
@@ -32,14 +36,17 @@ def read_commits(git: Git, hashes: Sequence[str]) -> Iterator[tuple[Commit, list
         stdin="".join(f"{each}\n" for each in hashes),
     )
     parts = iter(os.fsencode(output).decode(errors="replace").split("\0")[1:])
-    screen = screen_for(git.folder, git.env)
+    root = root or git.folder
+    screen, prefix = screen_for(root, git.env), "".join(f"{part}/" for part in git.folder.relative_to(root).parts)
     for full in parts:
         date, author, message = next(parts), next(parts), next(parts)
         changes = []
         while status := next(parts, "").strip():
-            path = next(parts)
+            path = prefix + next(parts)
             is_move = status.startswith("R")
-            changes.append(FileChange(next(parts), "moved", path) if is_move else FileChange(path, _verb(status)))
+            changes.append(
+                FileChange(prefix + next(parts), "moved", path) if is_move else FileChange(path, _verb(status))
+            )
         changes = [
             FileChange(change.path, "added") if change.old_path and screen.hides(change.old_path) else change
             for change in pair_renames(changes)

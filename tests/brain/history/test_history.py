@@ -110,3 +110,14 @@ def test_history_and_links_kept_step_by_step_equal_fresh_ones(new_repo, steps):
         stepwise = state(project)
     shutil.rmtree(repo.root / ".brain/cache")
     assert state(repo.project()) == stepwise
+
+
+def test_a_file_in_a_submodule_is_explained_by_that_submodules_commits(repo, new_repo):
+    library = new_repo().write({"src/lib.py": "def f(): ...\n"}).commit("Add f")
+    repo.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", str(library.root), "vendored/parts")
+    project = repo.commit("Take the parts").project()
+    (told,) = project.why("vendored/parts/src/lib.py:1").items
+    assert told.title == "Add f"
+    assert project.show(told.path).items[0].text == "Add f\n\nadded vendored/parts/src/lib.py"
+    repo.at("vendored/parts").git("commit", "--quiet", "--amend", "-m", "Add the first function")
+    assert [item.title for item in project.why("f").items] == ["Add the first function"]
