@@ -41,8 +41,12 @@ class Ambiguous(BrainError):
 
 
 class NotFound(BrainError):
-    def __init__(self, name: str) -> None:
-        super().__init__("not-found", f"nothing is named {name!r:.200}; look for it with `brain search`")
+    def __init__(self, query: Query, name: str) -> None:
+        from brain.near_names import near_names
+
+        near = near_names(query, name)
+        advice = f"did you mean {' or '.join(near)}" if near else "look for it with `brain search`"
+        super().__init__("not-found", f"nothing is named {name!r:.200}; {advice}")
 
 
 def find_file(query: Query, place: Place, path: str) -> Source | None:

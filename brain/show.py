@@ -14,10 +14,12 @@ from brain.history.commits import COMMIT_ID, find_commit
 from brain.lookup import Ambiguous, NotFound, Place, find_file, find_symbol
 from brain.notes import Links
 from brain.passages import Passage, cut_passage
+from brain.store.mentions import MentionReader
 from brain.store.query import Query, Source
 from vault.links import link_key
 
 DEFAULT_TOKENS = 4000
+HEADING_LIKENESS = 0.7  # a heading is often remembered in part
 _LINES = re.compile(r"(.+):(\d{1,9})(?:-(\d{1,9}))?", re.S)
 
 
@@ -57,7 +59,7 @@ def find_note(query: Query, place: Place, vault: str, name: str) -> Source:
     linked = Links(query, vault).resolver.resolve(f"{vault}/_", name) if name else None
     if linked and (source := query.source(linked)):
         return source
-    raise NotFound(name)
+    raise NotFound(query, name)
 
 
 def _whole(query: Query, source: Source) -> Passage:
@@ -81,7 +83,12 @@ def _section(query: Query, note: Source, anchor: str) -> Passage:
 
     span = find_anchor("\n".join(query.lines(note.id)), anchor)
     if span is None:
-        raise BrainError("not-found", f"{note.path} has no heading or block {anchor!r:.200}; show the whole note")
+        from brain.near_names import alike
+
+        headings = (title.rpartition(" > ")[2] for _, _, title in MentionReader(query.db).sections(note.id))
+        near = " or ".join(map(repr, alike(anchor, headings, HEADING_LIKENESS)))
+        advice = f"did you mean {near}" if near else "show the whole note"
+        raise BrainError("not-found", f"{note.path} has no heading or block {anchor!r:.200}; {advice}")
     return cut_passage(query, note, *span, title=anchor.replace("#", " > "))
 
 

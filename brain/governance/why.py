@@ -47,7 +47,7 @@ def find_subject(query: Query, place: Place, target: str) -> Subject:
         return Subject(definitions[0].source, (definitions[0].symbol.start_line, definitions[-1].symbol.end_line))
     if target and (place.root / place.prefix(target)).is_dir():
         raise BrainError("not-a-file", f"{target!r:.200} is a folder; give a file, PATH:LINE or a symbol")
-    raise NotFound(target)
+    raise NotFound(query, target)
 
 
 def unread_history(root: Path, git: Git | None, path: str) -> str | None:

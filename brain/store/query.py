@@ -127,6 +127,11 @@ class Query:
         """Those whose last name is this one, in any letter case."""
         return self._definitions("bare = ?", bare_name)
 
+    def names_starting(self, start: str) -> list[str]:
+        """The last names of symbols, in any letter case."""
+        select = "SELECT DISTINCT bare FROM symbol WHERE bare BETWEEN ?1 AND ?1 || char(0x10ffff)"
+        return [name for (name,) in self.db.execute(select, (start,))]
+
     def links_from(self, source: int) -> list[Link]:
         select = "SELECT line, target, anchor, embed FROM link WHERE id BETWEEN ? AND ?"
         rows = self.db.execute(select, id_range(source))

@@ -76,4 +76,4 @@ def _code(query: Query, place: Place, name: str) -> str:
         return scope_of(place.root, folder or ".")
     if definitions := find_symbol(query, place, name):
         return f"{definitions[0].source.path}::{definitions[0].symbol.name}"
-    raise NotFound(name)
+    raise NotFound(query, name)
