@@ -119,7 +119,7 @@ class Pull:
         return Packer(self._query, request, ranking.evidence.rarity, given, drift_mark).pack(hits, related, page)
 
     def _around(self, focus: Focus, ranking: Ranking) -> list[Ranked]:
-        from brain.context.task import says_something, task_hits
+        from brain.context.task import is_spent, says_something, task_hits
 
         best = max((hit.score for hit in ranking.ranked if hit.source.kind != "task"), default=0.0)
         own = task_hits(self._query, focus.task, focus.vault, lambda scope: self._rank_in(scope).ranked, best)
@@ -127,7 +127,8 @@ class Pull:
         # Its title finds the task and its siblings first, and they must not set the bar for the code.
         rest = [hit for hit in ranking.ranked if hit.source.kind != "task" and says_something(self._query, hit)]
         others = ranking._replace(ranked=rest)
-        return [*own, *select(others, self._governing([*own, *others.ranked]))]
+        found = select(others, self._governing([*own, *others.ranked]))
+        return [*own, *(hit for hit in found if not is_spent(self._query, hit, own))]
 
     def _governing(self, ranked: Sequence[Ranked]) -> list[Ranked]:
         if not MentionReader(self._store.db).has_any() and not self._standing.decisions:

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice, takewhile
+from functools import partial
+from itertools import groupby, islice, takewhile
 
 from brain.governance.reasons import CodeLink, Strength
+from brain.governance.targets import Targets
 from brain.governance.telling import telling_span
 from brain.notes import Links
 from brain.search.ranking import Ranked
@@ -12,6 +14,7 @@ from brain.specs.finding import Spec, all_specs, name_key
 from brain.specs.work import is_for
 from brain.store.candidates import ChunkRow, Scope
 from brain.store.ids import first_id
+from brain.store.mentions import MentionReader
 from brain.store.query import Query, Source
 from brain.tasks.records import PREFIX, Task
 from brain.tasks.scopes import WHOLE_PROJECT, covers
@@ -21,7 +24,9 @@ HITS_PER_PLACE = 2
 SECTIONS_OF_SPEC = 3
 LEAD = 1.0  # of the task's score over the rest, which gives it a larger share of the budget
 
-_FRAME = re.compile(r"\A---\n.*?\n---$|%%.*?%%|^#[^\n]*", re.DOTALL | re.MULTILINE)  # properties, comments, headings
+_ASIDE = re.compile(r"\A---\n.*?\n---$|%%.*?%%", re.DOTALL | re.MULTILINE)  # properties and comments
+_FRAME = re.compile(rf"{_ASIDE.pattern}|^#[^\n]*", _ASIDE.flags)  # and headings
+_REQUIREMENTS = re.compile(r"#+ Requirements\s*", re.I)
 
 RankIn = Callable[[Scope], list[Ranked]]
 
@@ -29,12 +34,15 @@ RankIn = Callable[[Scope], list[Ranked]]
 def task_hits(query: Query, task: Task, vault: str, rank_in: RankIn, score: float) -> list[Ranked]:
     """They all get one `score`, and so like shares. `rank_in` finds the parts of a file that bear on the task."""
     specs = [spec for spec in all_specs(query) if is_for(query, task, spec)]
-    code = list(_code(query, task, rank_in))
+    requirements = list(_requirements(query, task, specs))
+    code = list(_code(query, task, requirements, rank_in))
+    written = [_written(query, spec.notes[0]) for spec in specs]
     found = [
-        *_requirements(query, task, specs),
-        *(_whole(spec.notes[0], "the task's spec") for spec in specs),
+        *requirements,
+        *(stretches[0] for stretches in written),
         *code[:1],
         *_decisions(query, task, vault, [note for spec in specs for note in spec.notes]),
+        *(stretch for stretches in written for stretch in stretches[1:]),
         *code[1:],
         *(hit for spec in specs for hit in _sections(query, spec.notes[1:], rank_in)),
         *(_whole(source, "comes before") for id in task.waiting_on if (source := query.source(PREFIX + id))),
@@ -66,6 +74,21 @@ def _continuing(lines: Sequence[str]) -> int:
     return len(list(takewhile(lambda line: line[:1] != "#" if is_heading else line[:1].isspace(), lines[1:])))
 
 
+def _written(query: Query, note: Source) -> list[Ranked]:
+    """The stretches of a spec between its template's advice, without headings that have nothing under them."""
+    lines = query.lines(note.id)
+    said = _ASIDE.sub(lambda aside: "\n" * aside[0].count("\n"), "\n".join(lines)).split("\n")
+    stretches = []
+    for is_aside, run in groupby(range(len(lines)), lambda n: bool(lines[n].strip()) and not said[n].strip()):
+        filled = [] if is_aside else [n for n in run if said[n].strip()]
+        if text := [place for place, n in enumerate(filled) if not said[n].startswith("#")]:
+            # Requirements come by themselves, which would leave their heading alone on the page.
+            has_heading = text[0] and not _REQUIREMENTS.fullmatch(said[filled[text[0] - 1]])
+            first, last = filled[text[0] - 1 if has_heading else text[0]], filled[text[-1]]
+            stretches.append(_lines(note, first + 1, last + 1, "the task's spec"))
+    return stretches or [_whole(note, "the task's spec")]
+
+
 def _sections(query: Query, notes: Sequence[Source], rank_in: RankIn) -> list[Ranked]:
     hits = rank_in(Scope(paths=tuple(note.path for note in notes))) if notes else []
     written = (hit._replace(reason="the task's spec") for hit in hits if says_something(query, hit))
@@ -78,6 +101,14 @@ def says_something(query: Query, hit: Ranked) -> bool:
         return True
     text = "\n".join(query.lines(hit.source.id)[hit.chunk.start_line - 1 : hit.chunk.end_line])
     return any(map(str.isalnum, _FRAME.sub("", text)))
+
+
+def is_spent(query: Query, hit: Ranked, own: Sequence[Ranked]) -> bool:
+    """Whether it is in a spec of which the task's `own` hits hold all that is written."""
+    if hit.source.kind != "spec":
+        return False
+    held = {each.chunk for each in own if each.source == hit.source}
+    return bool(held) and all(each.chunk in held for each in _written(query, hit.source))
 
 
 def _decisions(query: Query, task: Task, vault: str, spec_notes: Sequence[Source]) -> Iterator[Ranked]:
@@ -94,9 +125,22 @@ def _decisions(query: Query, task: Task, vault: str, spec_notes: Sequence[Source
             yield _lines(source, *telling_span(query, CodeLink(source, "", Strength.STRONG)), reasons[path])
 
 
-def _code(query: Query, task: Task, rank_in: RankIn) -> Iterator[Ranked]:
+def _named_in(query: Query, passage: Ranked) -> Iterator[str]:
+    """The files and definitions that these lines of a note name."""
+    mentions, targets = partial(MentionReader(query.db).made_by, passage.source.id), Targets(query)
+    for mention in mentions():
+        if passage.chunk.start_line <= mention.line <= passage.chunk.end_line:
+            target = targets.find(passage.source, mention, mentions)
+            if target and target.shape in ("symbol", "file"):
+                yield f"{target.path}::{target.symbol}" if target.symbol else target.path
+
+
+def _code(query: Query, task: Task, requirements: Sequence[Ranked], rank_in: RankIn) -> Iterator[Ranked]:
     claim = task.claim or task.last_claim
     places = dict.fromkeys(task.linked("code"), "linked to the task")
+    for requirement in requirements:
+        for place in _named_in(query, requirement):
+            places.setdefault(place, f"named by {requirement.reason}")
     for scope in (*claim.scopes, *claim.read_scopes) if claim else ():
         places.setdefault(scope, "in the task's scope")
     places.pop(WHOLE_PROJECT, None)

@@ -141,6 +141,24 @@ def test_a_pack_leaves_out_the_phases_that_are_still_templates(project, shop, ad
     assert names == {"zebra.md", "03-design.md"}
 
 
+def test_a_pack_has_the_code_that_a_requirement_names_and_none_of_the_template(project, shop, ada):
+    sections = {
+        "Goal": "%% The zebra's problem. %%",
+        "Requirements": "- R1: `Throttle.wait` spares the zebra.\n\n%% One statement an item. %%",
+        "Evidence": "%% Links. %%",
+        "Risks": "Stripes may run.",
+    }
+    body = "".join(f"\n## {title}\n\n{text}\n" for title, text in sections.items())
+    shop.write({"docs/specs/zebra.md": f"---\ntype: spec\nlevel: lite\n---\n# Zebra\n{body}"})
+    ada.create("Paint the zebra", id="a", links=links(project, specs=["zebra"], requirements=["R1"]))
+    items = project.context("", task="a").items
+    assert [item.text for item in items if item.path == "docs/specs/zebra.md"] == [
+        "- R1: `Throttle.wait` spares the zebra.",
+        "## Risks\n\nStripes may run.",
+    ]
+    assert ("Throttle.wait", "named by requirement R1") in [(item.symbol, item.remark) for item in items]
+
+
 def test_why_names_the_tasks_on_some_code(project, ada):
     ada.create("Slow guesses", id="linked", links=[Link("code", "shop/auth.py::Throttle.wait")])
     ada.complete(ada.claim(ada.create("Done before", id="done").id, scopes=["shop/auth.py"]).id)
