@@ -38,12 +38,18 @@ def related_lines(project: Project, outline: Outline) -> list[str]:
 
 
 def _is_about(query: Query, hit: Passage, wanted: list[set[str]]) -> bool:
-    """A search always has a best hit. To be linked, it needs two words, and half, of the title or slug."""
+    """A search always has a best hit. To be linked, it needs two words, and half, of the title or slug.
+
+    Code needs one of them in its own name or its file's, since a long function has many words by chance.
+    """
     source = query.source(hit.path)
     if not source or not is_real(source) or (hit.kind == "code" and (source.role != "source" or not hit.symbol)):
         return False
+    named = set(terms(f"{source.title} {hit.title} {hit.path.rpartition('/')[2]}"))
+    if hit.kind == "code" and all(map(named.isdisjoint, wanted)):
+        return False
     text = "\n".join(query.lines(source.id)[hit.start_line - 1 : hit.end_line])
-    present = set(terms(f"{source.title} {hit.title} {hit.path.rpartition('/')[2]} {text}"))
+    present = named.union(terms(text))
     return any(len(words & present) >= max(min(len(words), 2), len(words) / 2) for words in wanted if words)
 
 

@@ -160,3 +160,11 @@ def test_a_projects_first_decisions_have_the_properties_that_the_dashboard_shows
         stated = read_front_matter(path.read_text())
         assert (stated.first("status"), len(stated.first("date"))) == ("proposed", 10)
     assert path.name == "0002-drop-the-cache.md"
+
+
+def test_code_that_has_the_titles_words_only_in_passing_is_not_cited(repo):
+    parse = "def parse():\n    # An empty string has no host.\n    return 1\n"
+    repo.write({"urls.py": parse, "chunks.py": "def drop_empty(strings): ...\n"})
+    repo.brain("sdd", "create", "--level", "lite", "no-empty", "Yield no empty strings")
+    text = (repo.root / "docs/specs/no-empty.md").read_text()
+    assert "`chunks.py::drop_empty`" in text and "urls.py" not in text
