@@ -20,9 +20,12 @@ class StderrListener(Listener):
         self._show_from = time.monotonic() + QUIET_SECONDS if call.is_terminal(call.stderr) else None
         self._bars: Progress | None = None
         self._stages: dict[str, TaskID] = {}
+        self._last_notice: str | None = None
 
     def notice(self, message: str) -> None:
-        self._call.write(f"brain: {harmless(message)}\n", self._call.stderr)
+        if message != self._last_notice:  # a command that searches several times hears the same each time
+            self._call.write(f"brain: {harmless(message)}\n", self._call.stderr)
+        self._last_notice = message
 
     def progress(self, stage: str, done: int, total: int) -> None:
         self._call.streams.check_interrupt()
