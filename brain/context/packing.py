@@ -127,7 +127,7 @@ class Packer:
 
     def _ending(self, page: int, waiting: Sequence[Ranked], named: int, tokens: int | None = None) -> Remainder:
         text, options = self._request.text, shlex.join(self._request.options)
-        echo = shlex.quote(text) if text else ""
+        echo = _quoted(text) if text else ""
         if size_of(echo) > min(MAX_ECHOED_QUERY, self._size // 10) or not text.isprintable() or text[:1] == "-":
             echo = '"$QUERY"'
         words = ["brain context", echo, options if size_of(options) < self._size // 10 else "..."]
@@ -139,6 +139,12 @@ class Packer:
         digits_of_token_count = len(str(self._size // BYTES_PER_TOKEN))
         for_names = min(self._size // 40, 160)
         return size_of(self._form.whole([], self._ending(page, waiting, 0))) + digits_of_token_count + for_names
+
+
+def _quoted(text: str) -> str:
+    """For a shell. `shlex` spells an apostrophe with five quotes, and questions are full of them."""
+    is_plain = "'" in text and set(text).isdisjoint('"$`\\!')
+    return f'"{text}"' if is_plain else shlex.quote(text)
 
 
 def _chances(hits: Sequence[Ranked]) -> list[float]:

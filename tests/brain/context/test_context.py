@@ -159,3 +159,11 @@ def test_the_parts_of_one_function_stand_together_and_in_order(repo):
     positions, lines = zip(*parts, strict=True)
     assert len(parts) == positions[-1] - positions[0] + 1 == 3
     assert list(lines) == sorted(lines)
+
+
+@pytest.mark.parametrize(
+    ("query", "echo"), [("the cart's total", '"the cart\'s total"'), ("cart's $total", "'cart'\"'\"'s $total'")]
+)
+def test_the_next_command_quotes_an_apostrophe_plainly_where_that_is_safe(repo, query, echo):
+    repo.write({f"cart{n}.py": f"def cart_total_{n}():\n    return 'the total of the cart'\n" for n in range(30)})
+    assert repo.project().context(query, budget=200).next_command == f"brain context {echo} --budget 200 --page 2"
