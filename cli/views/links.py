@@ -1,5 +1,7 @@
 """What `links` prints."""
 
+from itertools import groupby
+
 from brain.notes import NoteLink
 from cli.call import Call
 from cli.views import Row, more, print_rows
@@ -17,5 +19,7 @@ def print_links(call: Call, outgoing: list[NoteLink], incoming: list[NoteLink], 
         target = (link.target or link.written) + (f"#{link.anchor}" if link.anchor else "")
         rows.append([(f"  {link.line}: ", "dim"), (target, "cyan"), ("" if link.target else " (no such file)", "red")])
     rows.append([(f"Backlinks ({len(incoming)})", "bold")])
-    rows += ([(f"  {link.source}:{link.line}", "cyan")] for link in incoming[page])
+    for source, links in groupby(incoming[page], lambda link: link.source):
+        lines = ", ".join(dict.fromkeys(str(link.line) for link in links))
+        rows.append([(f"  {source}:{lines}", "cyan")])
     return print_rows(call, rows + more(omitted, f"--offset {offset + limit}"))

@@ -130,3 +130,8 @@ def test_a_terminal_gets_colour_but_no_escape_from_a_file(repo, command):
     output = os.read(screen, 4096).decode()
     assert "\x1b[1;36ma.txt:1-1" in output
     assert "[bold]x[/] ?]0;title?" in output
+
+
+def test_backlinks_name_each_note_and_line_once(repo):
+    repo.write({"docs/A.md": "# A\n", "docs/B.md": "[[A]] and [[A|it]]\n\n[[A]]\n"})
+    assert repo.brain("links", "A").stdout.endswith("Backlinks (3)\n  docs/B.md:1, 3\n")
