@@ -17,6 +17,7 @@ from brain.store.query import Query
 MOST_LANGUAGES = 3
 LEAST_LANGUAGE_SHARE = 0.1
 MOST_FOLDERS = 5
+NOTES_PER_SCRIPT = 50
 
 _MINOR = ("_", "T_")  # private names and type variables
 _LANGUAGES = {f".{suffix}": name for name, suffixes in SUFFIXES.items() for suffix in suffixes.split()}
@@ -56,8 +57,14 @@ def _survey(query: Query) -> Overview:
     folders = [(f"{top}/", files) for top, files in tops.most_common() if not top.startswith(".")][:MOST_FOLDERS]
     used = Counter(_LANGUAGES[splitext(path)[1]] for path in code).most_common(MOST_LANGUAGES)
     languages = [name for name, files in used if files >= LEAST_LANGUAGE_SHARE * len(code)]
+    languages = ["markdown", *languages] if _is_vault(paths, code) else languages
     test, typecheck, *_ = detect_commands(detect_languages(paths), read)
     return Overview(*tell_about(paths, read), languages, test, typecheck, len(paths), modules, folders)
+
+
+def _is_vault(paths: Sequence[str], code: Sequence[str]) -> bool:
+    """A script or two among many notes does not alone say what the project is."""
+    return NOTES_PER_SCRIPT * max(len(code), 1) <= sum(path.endswith(".md") for path in paths)
 
 
 def _modules(query: Query, code: Sequence[str]) -> list[tuple[str, int, Sequence[str]]]:

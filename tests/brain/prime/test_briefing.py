@@ -118,3 +118,8 @@ def test_what_a_readme_says(files, about):
 def test_a_manifest_comes_before_the_readme():
     files = {"Cargo.toml": '[package]\nname = "kit"\ndescription = "Tools."', "README.md": "Kit is a box.\n"}
     assert tell_about(list(files), files.get) == About("kit", "Tools.")
+
+
+def test_a_vault_with_a_script_is_told_as_notes_first(repo):
+    repo.write({"publish.js": "function menu() {}\n", **{f"Notes/{n}.md": f"# Note {n}\n" for n in range(60)}})
+    assert repo.json("prime")["project"]["languages"] == ["markdown", "javascript"]
