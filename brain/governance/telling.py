@@ -157,6 +157,7 @@ def telling_span(query: Query, link: CodeLink) -> Span:
     elif link.line and link.line > body:
         first = next((n + 1 for n in range(link.line - 1, body, -1) if not lines[n - 1].strip()), first)
         last = next((end for start, end, _ in sections if start <= link.line <= end), last)
+        last = next((n for n in range(link.line, last) if lines[n].startswith("%%")), last)  # a template's advice
     elif note.kind == "decision":
         statuses = [end for _, end, title in sections if title.casefold().endswith("status")]
         first = next((end + 1 for end in statuses if end < last), first)

@@ -54,3 +54,9 @@ def test_the_budget_covers_all_output(bank):
 )
 def test_bad_targets_name_their_cause(bank, target, cause):
     assert cause in bank.brain("why", target, code=1).stderr
+
+
+def test_a_spec_is_told_without_its_templates_advice(repo):
+    spec = "---\ntype: spec\n---\n# Tax\n\n- R1: `add_tax` rounds down.\n\n%% One statement an item. %%\n"
+    repo.write({"tax.py": "def add_tax(): ...\n", "docs/specs/tax.md": spec})
+    assert [item["text"] for item in repo.json("why", "add_tax")["items"]] == ["- R1: `add_tax` rounds down."]
