@@ -19,7 +19,8 @@ def near_names(query: Query, name: str) -> list[str]:
     path = _LINES.sub("", name)
     bare = re.split(r"::|[.#]", name.removesuffix("()"))[-1]
     paths = sorted(set(query.paths()).difference(dict(query.skipped())))
-    files = [each + name.removeprefix(path) for each in paths if basename(each) == basename(path)]
+    namesakes = (each for each in paths if basename(each) == basename(path))
+    files = [each + name.removeprefix(path) for each in alike(path, namesakes, likeness=0)]
     # The end of `cart.py` is no symbol's name.
     is_file_name = "::" not in name and any(each.endswith(f".{bare}") for each in paths) and "." in name
     names = [] if is_file_name else [bare]

@@ -38,3 +38,9 @@ def test_why_and_the_graph_advise_too(project):
     for ask in (project.why, project.graph.callers):
         with pytest.raises(BrainError, match=r"did you mean shop/cart\.py::Basket\.total"):
             ask("Cart.total")
+
+
+def test_of_files_with_one_name_the_nearest_folder_comes_first(repo):
+    repo.write({f"{folder}/backend.go": "package a\n" for folder in ("a", "b", "c", "cloud")})
+    with pytest.raises(BrainError, match=r"did you mean cloud/backend\.go or"):
+        repo.project().show("clod/backend.go")
