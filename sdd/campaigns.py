@@ -18,6 +18,7 @@ from vault import campaigns as notes
 from vault.campaigns import Campaign, Phase, read_campaign
 from vault.drafts import Draft
 from vault.quoting import one_line, slug
+from vault.spelling import folded
 
 MAX_ENTRIES = 50  # of one kind, in one call
 
@@ -113,9 +114,9 @@ class Campaigns:
         return Change(f"campaign.{act}", {"path": draft.path, **said}, [draft])
 
     def _find(self, query: Query, name: str) -> Campaign:
-        paths, wanted, campaigns = self._project.place.readings(name), one_line(name).casefold(), campaigns_in(query)
-        found = [each for each in campaigns if each.path in paths or each.id.casefold() == wanted]
-        found = found or [each for each in campaigns if each.title.casefold() == wanted]
+        paths, wanted, campaigns = self._project.place.readings(name), folded(one_line(name)), campaigns_in(query)
+        found = [each for each in campaigns if each.path in paths or folded(each.id) == wanted]
+        found = found or [each for each in campaigns if folded(each.title) == wanted]
         if len(found) > 1:
             raise Ambiguous(name, [each.path for each in found])
         if not found:
@@ -125,7 +126,7 @@ class Campaigns:
 
 def _phase(campaign: Campaign, name: str) -> Phase:
     for number, phase in enumerate(campaign.phases, 1):
-        if name.casefold() in (str(number), phase.title.casefold()):
+        if folded(name) in (str(number), folded(phase.title)):
             return phase
     advice = f"give a title, or a number up to {len(campaign.phases)}" if campaign.phases else "add it with --phase"
     raise BrainError("not-found", f"{campaign.id} has no phase {name!r:.80}; {advice}")
