@@ -15,7 +15,7 @@ from brain.git import open_git
 from brain.governance.reasons import CodeLink, Span
 from brain.governance.standing import standing_at
 from brain.governance.tasks import task_links
-from brain.governance.why import Explanation, explain, find_subject, unread_history
+from brain.governance.why import Explanation, explain, find_subject
 from brain.history.commits import commit_passage
 from brain.listener import Listener
 from brain.lookup import Place
@@ -74,8 +74,8 @@ def answer_why(
     bytes_for(tokens)
     subject, root, env = find_subject(query, project.place, target), project.place.root, project.env
     git = open_git(root, env)
-    if caveat := unread_history(root, git, subject.source.path):
-        project.listener.notice(caveat)
+    if not git and (root / ".git").exists():
+        project.listener.notice("git is not on PATH, so commits may be missing")
     found = explain(query, git, subject, standing_at(query, root, env, as_of), day_of(as_of) if as_of else None)
     marks = {
         link: project.drift_mark(query, link.note) for link in found.notes[: tokens // TOKENS_PER_NOTE] if not as_of

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from pathlib import Path
 from typing import NamedTuple
 
 from brain.errors import BrainError
@@ -48,16 +47,6 @@ def find_subject(query: Query, place: Place, target: str) -> Subject:
     if target and (place.root / place.prefix(target)).is_dir():
         raise BrainError("not-a-file", f"{target!r:.200} is a folder; give a file, PATH:LINE or a symbol")
     raise NotFound(query, target)
-
-
-def unread_history(root: Path, git: Git | None, path: str) -> str | None:
-    """Why the file may have commits that an explanation lacks."""
-    if not git:
-        return "git is not on PATH, so commits may be missing" if (root / ".git").exists() else None
-    for folder in () if path.startswith("../") else Path(path).parents[:-1]:
-        if (root / folder / ".git").exists():
-            return f"{folder} is a submodule, whose commits are left out; run `brain why` inside it"
-    return None
 
 
 def explain(query: Query, git: Git | None, subject: Subject, standing: Standing, day: str | None) -> Explanation:

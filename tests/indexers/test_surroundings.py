@@ -69,16 +69,12 @@ def test_a_repository_on_a_machine_without_git(shop):
     assert shop.project().graph.callers("load_session").total == 1
 
 
-def test_why_says_when_it_cannot_read_a_files_commits(shop, new_repo):
-    library = new_repo().write({"lib.py": "a = 1\n"}).commit()
-    shop.git("-c", "protocol.file.allow=always", "submodule", "--quiet", "add", str(library.root), "parts")
-    shop.commit().project().why("shop/auth.py")
+def test_why_says_when_it_cannot_read_a_files_commits(shop):
+    shop.project().why("shop/auth.py")
     assert shop.notices.heard == []
-    shop.project().why("parts/lib.py")
     shop.env["PATH"] = str(shop.root / "nowhere")
     shop.project().why("shop/auth.py")
-    in_submodule, without_git = shop.notices.heard
-    assert "parts is a submodule" in in_submodule and "git is not on PATH" in without_git
+    assert shop.notices.heard == ["git is not on PATH, so commits may be missing"]
 
 
 @pytest.mark.parametrize("was_used", [False, True])
