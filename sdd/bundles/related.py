@@ -40,12 +40,13 @@ def related_lines(project: Project, outline: Outline) -> list[str]:
 def _is_about(query: Query, hit: Passage, wanted: list[set[str]]) -> bool:
     """A search always has a best hit. To be linked, it needs two words, and half, of the title or slug.
 
-    Code needs one of them in its own name or its file's, since a long function has many words by chance.
+    Code needs one of them in its name, its doc comment or its file's name, since a body has many by chance.
     """
     source = query.source(hit.path)
     if not source or not is_real(source) or (hit.kind == "code" and (source.role != "source" or not hit.symbol)):
         return False
-    named = set(terms(f"{source.title} {hit.title} {hit.path.rpartition('/')[2]}"))
+    docs = " ".join(each.symbol.doc for each in query.definitions_in(source.id) if each.symbol.name == hit.symbol)
+    named = set(terms(f"{source.title} {hit.title} {hit.path.rpartition('/')[2]} {docs}"))
     if hit.kind == "code" and all(map(named.isdisjoint, wanted)):
         return False
     text = "\n".join(query.lines(source.id)[hit.start_line - 1 : hit.end_line])
