@@ -199,7 +199,12 @@ class Terminals:
 
     def _ask_or_load(self, name: str | None) -> Any:
         with suppress(NoHost):
-            return self.host.ask("describe", name)
+            try:
+                return self.host.ask("describe", name)
+            except BrainError as error:
+                if not isinstance(error.__cause__, ConnectionError):
+                    raise
+            return self.host.ask("describe", name)  # it hung up, and may be gone by now
         found = [each for each in saved.load_terminals(self.host.folder) if name in (None, each.name)]
         if name is not None and not found:
             raise NoSuchTerminal(name)
