@@ -13,6 +13,7 @@ from brain.settings.config import Settings
 from brain.store.query import Query
 from vault.decisions import Decision, is_decision_folder
 from vault.decisions.names import find_collection, is_dated, leading_number, owner_of, record_name
+from vault.spelling import folded
 
 
 def find_decision(query: Query, place: Place, name: str) -> Decision:
@@ -33,7 +34,7 @@ def find_decision(query: Query, place: Place, name: str) -> Decision:
 
 def _is_called(decision: Decision, name: str) -> bool:
     if not (name.isascii() and name.isdigit()):
-        return decision.subject.casefold() == name.casefold()
+        return folded(decision.subject) == folded(name)
     if is_dated(name):
         return record_name(decision.path).startswith(name)
     number = leading_number(decision.id)

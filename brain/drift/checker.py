@@ -37,7 +37,7 @@ class Checker:
         open_ones = [each for each in citations if not self._is_confirmed(each, confirmation)]
         if not open_ones:
             return []
-        commit = last_commit_of(self.git, note.path) if self.git and self.head else ""
+        commit = last_commit_of(self.git, note.path) if self.git and self.head and self.head.has(note.path) else ""
         is_cut_off = self.git is not None and commit in shallow_boundary(self.git.folder)
         is_edited = self._is_edited(note)
         if self.git and commit and not is_cut_off and not is_edited:

@@ -14,11 +14,10 @@ MAX_NAMED_FILES = 200  # on one command line
 
 
 def last_commit_of(git: Git, path: str) -> str:
-    """The last one that wrote to the file; a mere rename is no review. Nothing if it was never committed."""
-    if path.startswith("../"):  # a fact of another worktree, or a vault outside the project
-        return ""
-    if not git.run("--literal-pathspecs", "ls-tree", "HEAD", "--", path):  # or git would walk the whole history
-        return ""
+    """The last one that wrote to the file; a mere rename is no review.
+
+    HEAD must have the file: for any other, git walks the whole history.
+    """
     options = ["-1", "--follow", "-M100%", "--diff-filter=AM", "--no-patch", "--no-show-signature", "--format=%H"]
     return git.run(*OFFLINE, "--literal-pathspecs", "log", *options, "HEAD", "--", path).strip()
 
@@ -53,7 +52,10 @@ class Past:
         return [path for path, _, status in self._differences if status == "D"]
 
     def may_differ(self, path: str) -> bool:
-        return path in self.blobs or path not in self._paths
+        return path in self.blobs or not self.has(path)
+
+    def has(self, path: str) -> bool:
+        return path in self._paths
 
     @cached_property
     def _paths(self) -> set[str]:

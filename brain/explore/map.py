@@ -49,7 +49,7 @@ def draw_map(query: Query, prefix: str, focus: Sequence[Hit], window: Window) ->
     """Modules and symbols alternate, the most important first, so that any first page is a whole small map."""
     everything = EdgeReader(query.db).code_files(prefix)
     files = [file for file in everything if file.role == "source"] or everything
-    modules, landmarks = (_survey(query, files, focus) if focus else _kept(query, prefix, files)) if files else ([], [])
+    modules, landmarks = _survey(query, files, focus) if focus else _kept(query, prefix, files)
     rows = [row for pair in zip_longest(modules, landmarks) for row in pair if row]
     counts = {"files": len(files), "lines": sum(file.lines for file in files)}
     counts["test_files"] = sum(file.role == "test" for file in everything)
@@ -63,6 +63,8 @@ def _kept(query: Query, prefix: str, files: Sequence[CodeFile]) -> tuple[list[Mo
 
 
 def _survey(query: Query, files: Sequence[CodeFile], focus: Sequence[Hit]) -> tuple[list[Module], list[Landmark]]:
+    if not files:
+        return [], []
     from brain.explore.centrality import communities, rank_nodes
 
     paths = {file.id: file.path for file in files}
