@@ -14,7 +14,7 @@ from typing import Any
 
 import typer
 
-from benchmarks.every_command.script import ROUND, TIMED_ELSEWHERE
+from benchmarks.every_command.script import NOT_IN_THE_ROUND, ROUND
 from benchmarks.timing import Tool
 from cli.app import app
 from tests.people import run_in_terminal
@@ -27,7 +27,7 @@ _REPORT_FAULTS = {"doctor", "drift", "guard scan", "sdd advance", "sdd inspect",
 
 
 def untimed_commands() -> set[str]:
-    return set(_names(typer.main.get_command(app), ())) - {name.lstrip("!") for name, _ in STEPS} - TIMED_ELSEWHERE
+    return set(_names(typer.main.get_command(app), ())) - {name.lstrip("!") for name, _ in STEPS} - NOT_IN_THE_ROUND
 
 
 def _names(command: Any, above: tuple[str, ...]) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""One round of work that runs every command. `{n}` is the round; the other fields come from the repository."""
+"""One round of work that runs the commands. `{n}` is the round; the other fields come from the repository."""
 
 # The words before a colon are the command's name in the table. `!` marks what only a person may do.
 ROUND = """
@@ -104,9 +104,9 @@ audit verify:
 server status:
 """
 
-# Commands that last as long as a person or an agent does, or that another benchmark times.
-TIMED_ELSEWHERE = {
+NOT_IN_THE_ROUND = {
     *("hook", "mcp", "tui", "desktop"),  # in the second table
-    *("shell", "term attach", "publish", "server stop", "task approve"),
-    *("fleet run", "fleet resume", "fleet status", "fleet stop"),
+    *("shell", "term attach"),  # `benchmarks.terminals` times an attached terminal
+    # Not timed: they need an agent, a database or a second clone, or would end the round's server.
+    *("publish", "server stop", "task approve", "fleet run", "fleet resume", "fleet status", "fleet stop"),
 }
